@@ -1,0 +1,19 @@
+const common = {
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      { jsc: { parser: { syntax: 'typescript' }, target: 'es2024', experimental: { keepImportAttributes: true } } },
+    ],
+  },
+  modulePathIgnorePatterns: ['<rootDir>/(\\.tools|\\.cache|\\.nx|dist)/'],
+};
+
+export default {
+  testTimeout: 240_000,
+  projects: [
+    { ...common, displayName: 'unit', testMatch: ['<rootDir>/{apps,libs,tools}/**/*.test.ts'] },
+    { ...common, displayName: 'api-server', testMatch: ['<rootDir>/e2e/api-server/**/*.test.ts'] },
+    { ...common, displayName: 'pods', testMatch: ['<rootDir>/e2e/pods/**/*.test.ts'] },
+  ],
+};
