@@ -1,0 +1,55 @@
+import { isAlias, visit, type Alias, type Document, type Node } from 'yaml';
+import { DocumentError } from './document-error.ts';
+
+/** Near the point where kubectl starts to restrict aliases, and far beyond what an API server would store. */
+const MAX_COPIED_VALUES = 400_000;
+
+/** Follows a document's aliases, and keeps a few nested ones from expanding to billions of values. */
+export class Aliases {
+  readonly #targets = new Map<Alias, Node | undefined>();
+  readonly #expanding = new Set<Node>();
+  #line = 0;
+  #copiedValues = 0;
+
+  constructor(document: Document) {
+    // A name may be defined again; an alias means the last definition before it.
+    const anchors = new Map<string, Node>();
+    visit(document, {
+      Node: (_key, node) => {
+        if (isAlias(node)) this.#targets.set(node, anchors.get(node.source));
+        else if (node.anchor) anchors.set(node.anchor, node);
+      },
+    });
+  }
+
+  /** Calls `read` with the node that `alias`, written on `line`, stands for. */
+  expand<T>(alias: Alias, line: number, read: (target: Node) => T): T {
+    const name = alias.source;
+    const target = this.#targets.get(alias);
+    if (!target) {
+      throw new DocumentError(
+        `unknown alias *${name}; define &${name} earlier in the same document, or quote the value if it is text`,
+        line,
+      );
+    }
+    if (this.#expanding.has(target)) {
+      throw new DocumentError(`the alias *${name} is inside its own anchor; move it out of &${name}`, line);
+    }
+
+    if (this.#expanding.size === 0) this.#line = line;
+    this.#expanding.add(target);
+    const result = read(target);
+    this.#expanding.delete(target);
+    return result;
+  }
+
+  /** To be called for every value that is read. */
+  countValue(): void {
+    if (this.#expanding.size > 0 && ++this.#copiedValues > MAX_COPIED_VALUES) {
+      throw new DocumentError(
+        `aliases expand to more than ${MAX_COPIED_VALUES} values; use fewer aliases inside anchors`,
+        this.#line,
+      );
+    }
+  }
+}

@@ -1,0 +1,3 @@
+export { parseManifests } from './parse.ts';
+export { readManifests } from './read.ts';
+export type { FieldPath, Manifest, ManifestSet, Problem } from './types.ts';
