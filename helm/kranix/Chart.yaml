@@ -1,0 +1,12 @@
+apiVersion: v2
+name: kranix
+description: The Kranix controllers, one subchart each
+version: 0.1.0
+appVersion: 0.1.0
+# The subcharts are in charts/, so there is nothing to download.
+dependencies:
+  - name: library
+    version: 0.1.0
+  - name: app
+    version: 0.1.0
+    condition: app.enabled

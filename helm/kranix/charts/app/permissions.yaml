@@ -1,0 +1,54 @@
+# Everything this chart grants, apart from the controller's own Lease.
+
+# Granted in each of config.operator.namespaces, or in all namespaces when that is empty.
+namespaced:
+  - apiGroups: [kranix.io]
+    resources: [kranixapps]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [kranix.io]
+    resources: [kranixapps/status]
+    verbs: [patch]
+  # Needed to set blockOwnerDeletion on an app's children.
+  - apiGroups: [kranix.io]
+    resources: [kranixapps/finalizers]
+    verbs: [update]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list, watch, create, patch, update, delete]
+  - apiGroups: ['']
+    resources: [services]
+    verbs: [get, list, watch, create, patch, update, delete]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [get, list, watch, create, patch, update, delete]
+  - apiGroups: [apps]
+    resources: [controllerrevisions]
+    verbs: [list, watch, create, patch, delete]
+  # Pods tell why an app is unwell, and autoHeal deletes stuck ones.
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [list, watch, delete]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create]
+  # A Namespace's annotations say who may deploy into it.
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [get]
+
+# Added when config.operator.namespaces is empty, because a Role cannot grant it.
+clusterWide:
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [list, watch]
+
+# Granted to the CRD hook's ServiceAccount while the hook runs, and never to the controller.
+crdHook:
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [kranixapps.kranix.io]
+    verbs: [get, patch]
+  # RBAC cannot limit a create to a name.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [create]

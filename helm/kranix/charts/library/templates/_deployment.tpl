@@ -1,0 +1,72 @@
+{{- define "kranix.deployment" -}}
+{{- $elects := .Values.config.operator.leader_election }}
+{{- if and (not $elects) (gt (int .Values.replicas) 1) }}
+{{- fail "without leader election, replicas would overwrite each other's work: set replicas to 1, or config.operator.leader_election to true" }}
+{{- end -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "kranix.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kranix.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    {{- if $elects }}
+    type: RollingUpdate
+    # Spelled out so that Helm owns these fields, and removes them on a switch to Recreate.
+    rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
+    {{- else }}
+    # Without a Lease, only stopping the old pod first keeps two from working at once.
+    type: Recreate
+    {{- end }}
+  selector:
+    matchLabels: {{- include "kranix.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "kranix.labels" . | nindent 8 }}
+        app.kubernetes.io/component: controller
+      annotations:
+        # The file is read once, at start, so a change to it has to replace the pods.
+        checksum/config: {{ include "kranix.configFile" . | sha256sum | quote }}
+    spec:
+      serviceAccountName: {{ include "kranix.name" . }}
+      {{- include "kranix.podSpec" . | nindent 6 }}
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "kranix.selector" $ | nindent 14 }}
+        {{- end }}
+      containers:
+        - name: controller
+          args: [--config, /etc/kranix/config.yaml]
+          {{- include "kranix.container" . | nindent 10 }}
+          ports:
+            - name: health
+              containerPort: {{ .Values.config.health.port }}
+            - name: metrics
+              containerPort: {{ .Values.config.metrics.port }}
+          startupProbe:
+            httpGet: { path: /healthz, port: health }
+            periodSeconds: 1
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: { path: /healthz, port: health }
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: { path: /readyz, port: health }
+            periodSeconds: 2
+            timeoutSeconds: 2
+          volumeMounts:
+            - name: config
+              mountPath: /etc/kranix
+              readOnly: true
+      volumes:
+        - name: config
+          configMap:
+            name: {{ include "kranix.name" . }}
+{{- end }}

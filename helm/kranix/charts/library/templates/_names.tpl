@@ -1,0 +1,34 @@
+{{- define "kranix.name" -}}
+{{ .Release.Name }}-{{ .Chart.Name }}
+{{- end }}
+
+{{/* For objects outside the release's namespace, where a release of the same name may have its own. */}}
+{{- define "kranix.qualifiedName" -}}
+{{ include "kranix.name" . }}:{{ .Release.Namespace }}
+{{- end }}
+
+{{/* The controller chooses this name, whatever the release is called. */}}
+{{- define "kranix.leaseName" -}}
+kranix-{{ .Chart.Name }}{{ with .Values.config.operator.shard }}-{{ . }}{{ end }}
+{{- end }}
+
+{{- define "kranix.leaseNamespace" -}}
+{{ .Values.config.operator.leader_election_namespace | default .Release.Namespace }}
+{{- end }}
+
+{{- define "kranix.releaseLabels" -}}
+app.kubernetes.io/name: kranix-{{ .Chart.Name }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "kranix.selector" -}}
+{{ include "kranix.releaseLabels" . }}
+app.kubernetes.io/component: controller
+{{- end }}
+
+{{- define "kranix.labels" -}}
+{{ include "kranix.releaseLabels" . }}
+app.kubernetes.io/part-of: kranix
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}

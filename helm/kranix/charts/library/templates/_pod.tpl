@@ -1,0 +1,33 @@
+{{/* What the controller's pods and the CRD hook's have in common. They meet the restricted level. */}}
+
+{{- define "kranix.podSpec" -}}
+# A Service named kranix-core would inject KRANIX_CORE_PORT, which looks like configuration.
+enableServiceLinks: false
+securityContext:
+  # The image names its user, which leaves a platform free to assign another.
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+{{- range $field, $value := pick .Values "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
+{{- if $value }}
+{{ $field }}: {{- toYaml $value | nindent 2 }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "kranix.container" -}}
+image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+{{- with .Values.resources }}
+resources: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- with .Values.env }}
+env: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}

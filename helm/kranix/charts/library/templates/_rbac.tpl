@@ -1,0 +1,62 @@
+{{/* The controller's ServiceAccount, granted its chart's permissions.yaml and its own Lease. */}}
+{{- define "kranix.rbac" -}}
+{{- $permissions := .Files.Get "permissions.yaml" | fromYaml }}
+{{- with $permissions.Error }}{{ fail (print "permissions.yaml: " .) }}{{ end }}
+{{- $name := include "kranix.qualifiedName" . }}
+{{- $grant := dict "root" . "name" $name "account" (include "kranix.name" .) -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $grant.account }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kranix.labels" . | nindent 4 }}
+
+{{- range .Values.config.operator.namespaces }}
+{{ include "kranix.grant" (merge (dict "namespace" . "rules" $permissions.namespaced) $grant) }}
+{{- else }}
+{{ include "kranix.grant" (merge (dict "rules" (concat $permissions.namespaced $permissions.clusterWide)) $grant) }}
+{{- end }}
+
+{{- if .Values.config.operator.leader_election }}
+{{- $rules := include "kranix.leaseRules" . | fromYamlArray }}
+{{- $namespace := include "kranix.leaseNamespace" . }}
+{{ include "kranix.grant" (merge (dict "name" (print $name ":lease") "namespace" $namespace "rules" $rules) $grant) }}
+{{- end }}
+{{- end }}
+
+{{- define "kranix.leaseRules" -}}
+# RBAC cannot limit a create to a name.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [{{ include "kranix.leaseName" . }}]
+  verbs: [get, update]
+{{- end }}
+
+{{/*
+A role called `name` with `rules`, bound to the release's ServiceAccount `account`. It is a Role in
+`namespace`, or a ClusterRole without one. `root` is the chart's context; `annotations` is optional.
+*/}}
+{{- define "kranix.grant" -}}
+{{- $kind := empty .namespace | ternary "ClusterRole" "Role" }}
+{{- $metadata := set (pick . "name" "namespace" "annotations") "labels" (include "kranix.labels" .root | fromYaml) -}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata: {{- toYaml $metadata | nindent 2 }}
+rules: {{- toYaml .rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata: {{- toYaml $metadata | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ .name | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ .account }}
+    namespace: {{ .root.Release.Namespace | quote }}
+{{- end }}
