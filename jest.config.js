@@ -3,7 +3,13 @@ const common = {
   transform: {
     '\\.ts$': [
       '@swc/jest',
-      { jsc: { parser: { syntax: 'typescript' }, target: 'es2024', experimental: { keepImportAttributes: true } } },
+      {
+        jsc: {
+          parser: { syntax: 'typescript' },
+          target: 'es2024',
+          experimental: { keepImportAttributes: true },
+        },
+      },
     ],
   },
   modulePathIgnorePatterns: ['<rootDir>/(\\.tools|\\.cache|\\.nx|dist)/'],

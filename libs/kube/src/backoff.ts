@@ -1,0 +1,17 @@
+/** Doubles from `baseMs` with each failure, up to `maxMs`; jitter keeps clients from returning in step. */
+export function backoffMs(failures: number, { baseMs, maxMs }: { baseMs: number; maxMs: number }): number {
+  return Math.min(baseMs * 2 ** (failures - 1), maxMs) * (0.75 + Math.random() / 4);
+}
+
+/** Waits for `ms`, or until `signal` aborts. It never throws: loops test the signal themselves. */
+export function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', done);
+      resolve();
+    };
+    const timer = setTimeout(done, signal.aborted ? 0 : ms);
+    signal.addEventListener('abort', done);
+  });
+}

@@ -1,0 +1,195 @@
+import { Credentials } from './credentials.ts';
+import { ApiError, isApiError, type Status } from './errors.ts';
+import type { KubeconfigSource } from './kubeconfig.ts';
+import type { Kind, KubeObject, Ref } from './objects.ts';
+import { Transport, type Request, type TransportOptions } from './transport.ts';
+
+/** The manager that `managedFields` records for every write. */
+export const FIELD_MANAGER = 'kranix';
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export interface WriteOptions extends CallOptions {
+  subresource?: 'status';
+  /** Defaults, admits and validates the object, but stores nothing. */
+  dryRun?: boolean;
+}
+
+export interface Selection extends CallOptions {
+  /** Defaults to all namespaces. */
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+export interface Page<T> {
+  metadata: { resourceVersion: string; continue?: string };
+  items: T[];
+}
+
+export interface WatchEvent<T> {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: T;
+}
+
+/** Part of an object: enough to name it, and the fields to write. */
+export type Patch = KubeObject & Record<string, unknown>;
+
+const PAGE_SIZE = 250;
+const WATCH_SECONDS = 300;
+
+/** The Kubernetes API in plain JSON: no field is renamed, converted or dropped on the way. */
+export class Client {
+  readonly server: string;
+  /** The namespace of the kubeconfig's context. */
+  readonly defaultNamespace: string;
+  readonly #transport: Transport;
+
+  constructor(options: KubeconfigSource & TransportOptions) {
+    const credentials = new Credentials(options);
+    this.server = credentials.cluster.server;
+    this.defaultNamespace = credentials.namespace;
+    this.#transport = new Transport(credentials, options);
+  }
+
+  /** Resolves to undefined if the object does not exist. */
+  get<T extends KubeObject>(kind: Kind<T>, ref: Ref, { signal }: CallOptions = {}): Promise<T | undefined> {
+    return this.#json<T>({ method: 'GET', path: pathOf(kind, ref), signal }).catch(ignoreNotFound);
+  }
+
+  /** All pages come from one snapshot, and share its resource version. */
+  async *list<T extends KubeObject>(kind: Kind<T>, selection: Selection = {}): AsyncGenerator<Page<T>> {
+    const { namespace, signal, ...selectors } = selection;
+    let next: string | undefined;
+    do {
+      const path = pathOf(kind, { namespace }) + queryOf({ ...selectors, limit: PAGE_SIZE, continue: next });
+      const page = await this.#json<Page<T>>({ method: 'GET', path, signal });
+      next = page.metadata.continue;
+      yield page;
+    } while (next);
+  }
+
+  /** Reports the changes after `resourceVersion`, and resolves when the server ends the watch. */
+  async watch<T extends KubeObject>(
+    kind: Kind<T>,
+    { namespace, signal, ...query }: Selection & { resourceVersion: string },
+    onEvent: (event: WatchEvent<T>) => void,
+  ): Promise<void> {
+    const timeoutSeconds = Math.round(WATCH_SECONDS * (1 + Math.random()));
+    const body = await this.#transport.send({
+      method: 'GET',
+      path:
+        pathOf(kind, { namespace }) +
+        queryOf({ ...query, watch: true, allowWatchBookmarks: true, timeoutSeconds }),
+      // Ends a stalled watch behind an HTTP/1.1 proxy, where there are no pings.
+      silenceMs: (timeoutSeconds + 30) * 1000,
+      signal,
+    });
+
+    const decoder = new TextDecoder();
+    let partial = '';
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      const lines = decoder.decode(chunk, { stream: true }).split('\n');
+      lines[0] = partial + (lines[0] ?? '');
+      partial = lines.pop() ?? '';
+      for (const line of lines) {
+        const event = JSON.parse(line) as WatchEvent<T> | { type: 'ERROR'; object: Status };
+        if (event.type === 'ERROR') throw new ApiError(event.object.code ?? 500, event.object);
+        onEvent(event);
+      }
+    }
+  }
+
+  create<T extends KubeObject>(kind: Kind<T>, object: T, options: WriteOptions = {}): Promise<T> {
+    const path = pathOf(kind, { namespace: object.metadata.namespace });
+    return this.#write(kind, object, { method: 'POST', path }, options);
+  }
+
+  /** Fails with 409 if the object has moved past the `resourceVersion` given. So do `apply` and `patch`. */
+  replace<T extends KubeObject>(kind: Kind<T>, object: T, options: WriteOptions = {}): Promise<T> {
+    return this.#write(kind, object, { method: 'PUT' }, options);
+  }
+
+  /** Server-side apply, taking over any field that another manager set differently. */
+  apply<T extends KubeObject>(kind: Kind<T>, object: T | Patch, options: WriteOptions = {}): Promise<T> {
+    const how = { method: 'PATCH', contentType: 'application/apply-patch+yaml', force: true } as const;
+    return this.#write(kind, object, how, options);
+  }
+
+  /** Server-side apply that only creates: it fails with 409 rather than change an existing object. */
+  applyNew<T extends KubeObject>(kind: Kind<T>, object: T, options: WriteOptions = {}): Promise<T> {
+    // No stored object has this version, and the server ignores the version when it creates.
+    return this.apply(kind, { ...object, metadata: { ...object.metadata, resourceVersion: '1' } }, options);
+  }
+
+  /** A JSON merge patch. */
+  patch<T extends KubeObject>(kind: Kind<T>, patch: Patch, options: WriteOptions = {}): Promise<T> {
+    return this.#write(
+      kind,
+      patch,
+      { method: 'PATCH', contentType: 'application/merge-patch+json' },
+      options,
+    );
+  }
+
+  /** Resolves to false if the object was already gone. With a `uid`, a successor of the same name is spared. */
+  async delete(kind: Kind, ref: Ref & { uid?: string }, { signal }: CallOptions = {}): Promise<boolean> {
+    const body = { propagationPolicy: 'Background', preconditions: { uid: ref.uid } };
+    try {
+      await this.#json({ method: 'DELETE', path: pathOf(kind, ref), body, signal });
+      return true;
+    } catch (error) {
+      if (isApiError(error, 404, 409)) return false;
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#transport.close();
+  }
+
+  #write<T extends KubeObject>(
+    kind: Kind<T>,
+    object: KubeObject,
+    { force, path, ...request }: Pick<Request, 'method' | 'contentType'> & { path?: string; force?: true },
+    { subresource, dryRun, signal }: WriteOptions,
+  ): Promise<T> {
+    const query = { fieldManager: FIELD_MANAGER, fieldValidation: 'Strict', force, dryRun: dryRun && 'All' };
+    return this.#json({
+      ...request,
+      path: (path ?? pathOf(kind, object.metadata)) + (subresource ? `/${subresource}` : '') + queryOf(query),
+      body: { apiVersion: kind.apiVersion, kind: kind.kind, ...object },
+      signal,
+    });
+  }
+
+  async #json<T>(request: Request): Promise<T> {
+    const body = await this.#transport.send(request);
+    return (await body.json()) as T;
+  }
+}
+
+function ignoreNotFound(error: unknown): undefined {
+  if (!isApiError(error, 404)) throw error;
+}
+
+function pathOf({ apiVersion, plural, namespaced }: Kind, { namespace, name }: Partial<Ref>): string {
+  const group = apiVersion.includes('/') ? '/apis' : '/api';
+  const scope = namespaced && namespace !== undefined ? `/namespaces/${segment(namespace)}` : '';
+  return `${group}/${apiVersion}${scope}/${plural}${name === undefined ? '' : `/${segment(name)}`}`;
+}
+
+/** An empty or dotted name would address the collection, or something above it. */
+function segment(name: string): string {
+  if (/^\.{0,2}$/.test(name)) throw new Error(`"${name}" is not a valid name`);
+  return encodeURIComponent(name);
+}
+
+function queryOf(parameters: Record<string, string | number | boolean | undefined>): string {
+  const pairs = Object.entries(parameters).flatMap(([key, value]) =>
+    value ? [`${key}=${encodeURIComponent(value)}`] : [],
+  );
+  return `?${pairs.join('&')}`;
+}

@@ -1,0 +1,69 @@
+import type { Client } from './client.ts';
+import { Informer, type InformerOptions } from './informer.ts';
+import type { Kind, KubeObject } from './objects.ts';
+
+export interface ClusterOptions {
+  /** The namespaces to read; none means all. */
+  namespaces?: readonly string[];
+  onError?: (error: unknown, kind: Kind) => void;
+}
+
+/** A client and the informers that one controller keeps on a cluster, started and checked together. */
+export class Cluster {
+  readonly client: Client;
+  readonly #namespaces: readonly string[];
+  readonly #onError: ClusterOptions['onError'];
+  readonly #informers: Pick<Informer<KubeObject>, 'run' | 'isCurrent'>[] = [];
+  readonly #filled = Promise.withResolvers<undefined>();
+
+  constructor(client: Client, { namespaces = [], onError }: ClusterOptions = {}) {
+    this.client = client;
+    this.#namespaces = namespaces;
+    this.#onError = onError;
+  }
+
+  /** Whether it reads all namespaces, and so may also list cluster-scoped kinds. */
+  get clusterWide(): boolean {
+    return this.#namespaces.length === 0;
+  }
+
+  /** Resolves once every cache of some namespace is filled: one that is unreadable holds up no other. */
+  get filled(): Promise<undefined> {
+    return this.#filled.promise;
+  }
+
+  covers(namespace: string): boolean {
+    return this.clusterWide || this.#namespaces.includes(namespace);
+  }
+
+  /** Adds an informer. Call it before `run`. */
+  informer<Wire extends KubeObject, Cached extends KubeObject>(
+    kind: Kind<Wire>,
+    options: Pick<InformerOptions<Wire, Cached>, 'trim' | 'labelSelector' | 'fieldSelector'>,
+  ): Informer<Wire, Cached> {
+    const informer = new Informer(this.client, kind, {
+      ...options,
+      namespaces: this.#namespaces,
+      onError: (error) => this.#onError?.(error, kind),
+      onListed: () => {
+        if (this.#scopes().some((namespace) => this.isCurrent(namespace))) this.#filled.resolve(undefined);
+      },
+    });
+    this.#informers.push(informer);
+    return informer;
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    await Promise.all(this.#informers.map((informer) => informer.run(signal)));
+  }
+
+  /** Whether every cache is following one namespace or, without an argument, all that it should. */
+  isCurrent(namespace?: string): boolean {
+    const scopes = namespace === undefined ? this.#scopes() : [namespace];
+    return scopes.every((scope) => this.#informers.every((informer) => informer.isCurrent(scope)));
+  }
+
+  #scopes(): readonly (string | undefined)[] {
+    return this.clusterWide ? [undefined] : this.#namespaces;
+  }
+}

@@ -1,0 +1,10 @@
+export { backoffMs, pause } from './backoff.ts';
+export { Client, FIELD_MANAGER, type CallOptions } from './client.ts';
+export { Cluster } from './cluster.ts';
+export { ApiError, isApiError, messageOf } from './errors.ts';
+export { Informer } from './informer.ts';
+export * from './kinds.ts';
+export type { KubeconfigSource } from './kubeconfig.ts';
+export { controllerOf, keyOf, withoutBookkeeping } from './objects.ts';
+export type { FieldSet, Kind, KubeObject, Metadata, OwnerReference, Ref } from './objects.ts';
+export type { Exchange } from './transport.ts';

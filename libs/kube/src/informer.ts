@@ -1,0 +1,133 @@
+import { backoffMs, pause } from './backoff.ts';
+import type { Client, Selection, WatchEvent } from './client.ts';
+import { isApiError } from './errors.ts';
+import { isNewer, keyOf, type Kind, type KubeObject } from './objects.ts';
+import { Store } from './store.ts';
+
+export interface InformerOptions<Wire, Cached> extends Pick<Selection, 'labelSelector' | 'fieldSelector'> {
+  /** Reduces an object to what its readers need. It must keep the name, namespace and resourceVersion. */
+  trim: (object: Wire) => Cached;
+  /** Defaults to all namespaces. */
+  namespaces?: readonly string[];
+  /** A list or watch failed; the informer keeps trying. */
+  onError?: (error: unknown) => void;
+  /** A list completed, so the cache is current again. */
+  onListed?: () => void;
+}
+
+/** One list-and-watch: of a namespace, or of the whole cluster. */
+interface Feed {
+  namespace: string | undefined;
+  /** Every change up to this resource version is in the cache. */
+  position: string;
+  current: boolean;
+}
+
+const RETRY = { baseMs: 200, maxMs: 5000 };
+/** A watch that ends sooner than this is a failure, however politely it ended. */
+const HEALTHY_WATCH_MS = 1000;
+
+/** A cache of one kind that follows the API server, through restarts and lost connections. */
+export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire> extends Store<Cached> {
+  readonly #client: Client;
+  readonly #kind: Kind<Wire>;
+  readonly #options: InformerOptions<Wire, Cached>;
+  readonly #feeds: Feed[];
+
+  constructor(client: Client, kind: Kind<Wire>, options: InformerOptions<Wire, Cached>) {
+    super();
+    this.#client = client;
+    this.#kind = kind;
+    this.#options = options;
+    const namespaces = kind.namespaced && options.namespaces?.length ? options.namespaces : [undefined];
+    this.#feeds = namespaces.map((namespace) => ({ namespace, position: '', current: false }));
+  }
+
+  /** Follows the API server until `signal` aborts. */
+  async run(signal: AbortSignal): Promise<void> {
+    await Promise.all(this.#feeds.map((feed) => this.#follow(feed, signal)));
+  }
+
+  /** False before the first list, and from a failure until the next list: the cache may then be stale. */
+  isCurrent(namespace: string | undefined): boolean {
+    return this.#feedOf(namespace)?.current ?? false;
+  }
+
+  /** Caches the result of a write ahead of its watch event, so that a writer reads its own writes. */
+  remember(written: Wire): Cached {
+    const object = this.#options.trim(written);
+    const feed = this.#feedOf(written.metadata.namespace);
+    // A feed that has passed this version may have seen the object deleted since.
+    if (feed && isNewer(written.metadata.resourceVersion, feed.position) && !this.#holds(written))
+      this.put(object);
+    return object;
+  }
+
+  async #follow(feed: Feed, signal: AbortSignal): Promise<void> {
+    const { labelSelector, fieldSelector, onError } = this.#options;
+    const selection = { namespace: feed.namespace, labelSelector, fieldSelector, signal };
+    let failures = 0;
+    while (!signal.aborted) {
+      let started = Infinity;
+      try {
+        if (!feed.current) await this.#list(feed, selection);
+        started = performance.now();
+        await this.#client.watch(this.#kind, { ...selection, resourceVersion: feed.position }, (event) =>
+          this.#handle(feed, event),
+        );
+        if (performance.now() - started < HEALTHY_WATCH_MS) throw new Error('the watch ended at once');
+        failures = 0;
+      } catch (error) {
+        // Listing again covers expired history (410), a restarted server and a restored etcd alike.
+        feed.current = false;
+        if (error === signal.reason) return;
+        if (!isApiError(error, 410)) onError?.(error);
+        failures = performance.now() - started > HEALTHY_WATCH_MS ? 1 : failures + 1;
+        await pause(backoffMs(failures, RETRY), signal);
+      }
+    }
+  }
+
+  /** Changes the cache only once the last page has arrived: a failed list deletes nothing. */
+  async #list(feed: Feed, selection: Selection): Promise<void> {
+    const listed = new Map<string, Cached>();
+    let version = '';
+    for await (const page of this.#client.list(this.#kind, selection)) {
+      version = page.metadata.resourceVersion;
+      for (const item of page.items) listed.set(keyOf(item.metadata), this.#options.trim(item));
+    }
+
+    // What is newer than the list was written while it ran, unless a restore turned versions back.
+    const rewound = isNewer(feed.position, version);
+    const outdates = ({ metadata }: Cached) => rewound || !isNewer(metadata.resourceVersion, version);
+    for (const cached of this.values()) {
+      const inFeed = this.#feedOf(cached.metadata.namespace) === feed;
+      if (inFeed && !listed.has(keyOf(cached.metadata)) && outdates(cached)) this.remove(cached);
+    }
+    for (const object of listed.values()) if (rewound || !this.#holds(object)) this.put(object);
+
+    feed.position = version;
+    feed.current = true;
+    this.#options.onListed?.();
+  }
+
+  #handle(feed: Feed, { type, object }: WatchEvent<Wire>): void {
+    feed.position = object.metadata.resourceVersion ?? feed.position;
+    if (type === 'BOOKMARK') return;
+    if (type !== 'DELETED') {
+      if (!this.#holds(object)) this.put(this.#options.trim(object));
+      return;
+    }
+    const cached = this.get(keyOf(object.metadata));
+    if (cached && !isNewer(cached.metadata.resourceVersion, feed.position)) this.remove(cached);
+  }
+
+  /** Whether the cache already has this version of the object, or a later one. */
+  #holds({ metadata }: KubeObject): boolean {
+    return !isNewer(metadata.resourceVersion, this.get(keyOf(metadata))?.metadata.resourceVersion);
+  }
+
+  #feedOf(namespace: string | undefined): Feed | undefined {
+    return this.#feeds.find((feed) => feed.namespace === undefined || feed.namespace === namespace);
+  }
+}
