@@ -1,0 +1,21 @@
+import type {
+  ApplyResponse,
+  Workload,
+  WorkloadId,
+  WorkloadStatus,
+} from './generated/kranix/core/v1/core_pb.ts';
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+/** CoreService as TypeScript callers see it; proto/kranix/core/v1/core.proto states what each call promises. */
+export interface Core {
+  apply(workload: Workload, options?: CallOptions): Promise<ApplyResponse>;
+  delete(id: WorkloadId, options?: CallOptions): Promise<void>;
+  /** Resolves to the names of the pods that this call deleted. */
+  restart(id: WorkloadId, podUids: string[], options?: CallOptions): Promise<string[]>;
+  get(id: WorkloadId, options?: CallOptions): Promise<WorkloadStatus>;
+  /** Ends when `signal` aborts. */
+  watch(options: Required<CallOptions>): AsyncIterable<WorkloadStatus[]>;
+}

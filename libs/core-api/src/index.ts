@@ -1,0 +1,3 @@
+export type { CallOptions, Core } from './core.ts';
+export * from './generated/kranix/core/v1/core_pb.ts';
+export { LOCAL_CLUSTER, Reason } from './names.ts';

@@ -1,0 +1,18 @@
+export const LOCAL_CLUSTER = 'in-cluster';
+
+/** Every `Cause.reason` that core gives. */
+export const Reason = {
+  // Why a pod is not ready.
+  Starting: 'Starting',
+  NotReady: 'NotReady',
+  CrashLoop: 'CrashLoop',
+  OOMKilled: 'OOMKilled',
+  ImagePullFailed: 'ImagePullFailed',
+  ContainerConfigError: 'ContainerConfigError',
+  Unschedulable: 'Unschedulable',
+  // Why a pod or another object cannot be written.
+  QuotaExceeded: 'QuotaExceeded',
+  Rejected: 'Rejected',
+  Conflict: 'Conflict',
+  NamespaceNotFound: 'NamespaceNotFound',
+} as const;

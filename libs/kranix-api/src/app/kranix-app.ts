@@ -1,0 +1,73 @@
+import type { Metadata } from '@kranix/kube';
+import * as z from 'zod';
+import { check, type Finding } from '../findings.ts';
+import type { KranixKind } from '../kind.ts';
+import { API_VERSION } from '../names.ts';
+import { manifestSchema } from '../schema/metadata.ts';
+import { specChecks } from './checks.ts';
+import { checkPodTemplate } from './pod-template-checks.ts';
+import { appSpec, type AppSpec } from './spec.ts';
+import { appStatus, type AppStatus } from './status.ts';
+
+export interface KranixApp {
+  apiVersion?: string;
+  kind?: string;
+  metadata: Metadata & { namespace: string };
+  spec: AppSpec;
+  status?: AppStatus;
+}
+
+// The name is also a Service's, and leaves room for the suffixes of candidates and revisions.
+const NAME = /^[a-z]([-a-z0-9]{0,50}[a-z0-9])?$/;
+const NAME_HINT =
+  'must be up to 52 lower-case letters, digits and "-", start with a letter, and not end with "-"';
+const RESERVED_SUFFIX = /-(canary|preview)$/;
+const SUFFIX_HINT = 'must not end in -canary or -preview, which Kranix uses for candidates';
+
+const manifest = manifestSchema(
+  z
+    .string()
+    .regex(NAME, NAME_HINT)
+    .refine((name) => !RESERVED_SUFFIX.test(name), SUFFIX_HINT),
+  appSpec,
+);
+
+function validate(object: unknown): Finding[] {
+  const { data, findings } = check(manifest, object);
+  if (!data) return findings;
+  const { metadata, spec } = data;
+  return [
+    ...specChecks.flatMap((checkSpec) => [...checkSpec(spec)]),
+    ...checkPodTemplate(metadata.name, spec),
+  ].map((finding) => ({ ...finding, path: ['spec', ...finding.path] }));
+}
+
+export const KranixApp: KranixKind<KranixApp> = {
+  apiVersion: API_VERSION,
+  kind: 'KranixApp',
+  plural: 'kranixapps',
+  namespaced: true,
+  shortName: 'kapp',
+  description: 'An application that Kranix runs as a Deployment, with its Service and autoscaler.',
+  schemaVersion: 1,
+  spec: appSpec,
+  status: appStatus,
+  rules: [
+    { rule: `self.metadata.name.matches('${NAME.source}')`, message: `metadata.name ${NAME_HINT}` },
+    {
+      rule: `!self.metadata.name.matches('${RESERVED_SUFFIX.source}')`,
+      message: `metadata.name ${SUFFIX_HINT}`,
+    },
+  ],
+  columns: [
+    { name: 'Ready', type: 'integer', jsonPath: '.status.readyReplicas' },
+    { name: 'Desired', type: 'integer', jsonPath: '.status.desiredReplicas' },
+    { name: 'Image', type: 'string', jsonPath: '.spec.image' },
+  ],
+  scale: {
+    specReplicasPath: '.spec.replicas',
+    statusReplicasPath: '.status.replicas',
+    labelSelectorPath: '.status.selector',
+  },
+  validate,
+};

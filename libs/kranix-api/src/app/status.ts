@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { timestamp } from '../schema/fields.ts';
+import { commonStatus } from '../status.ts';
+
+const revisions = {
+  stableRevision: z.string().describe('The last revision that was fully healthy.'),
+  candidateRevision: z.string().describe('The revision that is replacing the stable one.'),
+  failedRevision: z.string().describe('The revision that was rolled back.'),
+};
+
+const clusterState = z.object({
+  name: z.string().describe('The cluster; "in-cluster" is the one that holds this object.'),
+  ...z
+    .object({
+      ...revisions,
+      attempt: z.string().describe('A digest of the spec being rolled out. A new one starts afresh.'),
+      observedRetry: z
+        .string()
+        .describe('The last value of the annotation kranix.io/retry that was acted on.'),
+      progress: z
+        .object({
+          readyReplicas: z.int().describe('The most pods of the new revision that were ready at once.'),
+          at: timestamp.describe('When that count was reached. The deadline runs from here.'),
+        })
+        .describe('How far the rollout has come.'),
+      failure: z.string().describe('Why the failed revision was rolled back.'),
+      restarts: z
+        .object({
+          count: z.int().describe('How many times in a row.'),
+          at: timestamp.describe('When the last was decided.'),
+        })
+        .describe('Restarts of stuck pods by autoHeal.'),
+    })
+    .partial().shape,
+});
+
+export const appStatus = z
+  .object({
+    phase: z
+      .enum(['Pending', 'Deploying', 'Running', 'Degraded', 'Failed'])
+      .describe('The state, in one word.'),
+    ...commonStatus.shape,
+    desiredReplicas: z.int().describe('How many pods should run, by the spec or by an autoscaler.'),
+    replicas: z.int().describe('How many pods exist, of any revision.'),
+    readyReplicas: z.int().describe('How many pods are ready, of any revision.'),
+    updatedReplicas: z.int().describe('How many pods run the revision that the Deployment is set to.'),
+    selector: z.string().describe('The label selector of the pods, for the scale subresource.'),
+    ...revisions,
+    stableImage: z.string().describe("The stable revision's image."),
+    clusters: z.array(clusterState).describe('The state of the rollout in each cluster.'),
+  })
+  .partial()
+  .describe('How the app is doing.');
+
+export type AppStatus = z.infer<typeof appStatus>;
+export type AppPhase = NonNullable<AppStatus['phase']>;
+export type ClusterState = z.infer<typeof clusterState>;

@@ -1,0 +1,31 @@
+export const API_VERSION = 'kranix.io/v1alpha1';
+
+export const Label = {
+  app: 'kranix.io/app',
+  track: 'kranix.io/track',
+  revision: 'kranix.io/revision',
+  shard: 'kranix.io/shard',
+  name: 'app.kubernetes.io/name',
+  managedBy: 'app.kubernetes.io/managed-by',
+} as const;
+
+export const Annotation = {
+  adopt: 'kranix.io/adopt',
+  restart: 'kranix.io/restart',
+  retry: 'kranix.io/retry',
+  /** On a child: the `namespace/name` of the app that it belongs to. */
+  owner: 'kranix.io/owner',
+  /** On a child: a digest of what Kranix last asked of it. */
+  applied: 'kranix.io/applied',
+  /** On a CRD: rises with every change of its schema. */
+  schemaVersion: 'kranix.io/schema-version',
+} as const;
+
+export const FINALIZER = 'kranix.io/cleanup';
+
+/** What one namespace can allow another's resources to do in it. */
+export type NamespaceUse = 'apps' | 'dependencies' | 'secrets' | 'promotion' | 'drift' | 'chaos';
+
+export function consentAnnotation(use: NamespaceUse): string {
+  return `kranix.io/allow-${use}-from`;
+}

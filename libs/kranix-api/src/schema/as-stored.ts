@@ -1,0 +1,20 @@
+import type { KranixKind } from '../kind.ts';
+import { jsonSchemaOf, type JsonSchema } from './json-schema.ts';
+
+const schemas = new WeakMap<KranixKind, JsonSchema>();
+
+/** A manifest as the API server would store it: a key left empty in YAML is null, and is dropped. */
+export function asStored(kind: KranixKind, manifest: unknown): unknown {
+  const schema = schemas.get(kind) ?? jsonSchemaOf(kind);
+  schemas.set(kind, schema);
+  return withoutNulls(manifest, schema);
+}
+
+function withoutNulls(value: unknown, schema: JsonSchema = {}): unknown {
+  // Free-form parts are stored as they are: in a patch, null has a meaning.
+  if (typeof value !== 'object' || value === null || schema['x-kubernetes-preserve-unknown-fields'])
+    return value;
+  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, schema.items));
+  const kept = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(kept.map(([key, field]) => [key, withoutNulls(field, schema.properties?.[key])]));
+}
