@@ -1,0 +1,113 @@
+import { Track, type Autoscaling, type Revision, type Workload, type WorkloadId } from '@kranix/core-api';
+import { Annotation, Label } from '@kranix/kranix-api';
+import { Deployment, HorizontalPodAutoscaler, Service } from '@kranix/kube';
+import type { Kind, Metadata, OwnerReference, PodTemplate } from '@kranix/kube';
+
+export interface Children {
+  deployments: Deployment[];
+  service?: Service;
+  autoscaler?: HorizontalPodAutoscaler;
+}
+
+/** Matches everything that Kranix makes, and so bounds its caches. */
+export const MANAGED_BY_KRANIX = `${Label.managedBy}=kranix`;
+
+export const TRACKS = [Track.STABLE, Track.CANARY, Track.PREVIEW];
+
+export function trackLabel(track: Track): string {
+  if (track === Track.UNSPECIFIED) throw new Error('a revision needs a track');
+  return track === Track.STABLE ? 'stable' : track === Track.CANARY ? 'canary' : 'preview';
+}
+
+export function deploymentName({ name }: WorkloadId, track: Track): string {
+  return track === Track.STABLE ? name : `${name}-${trackLabel(track)}`;
+}
+
+export function selectorOf({ name }: WorkloadId, track: Track): Record<string, string> {
+  return { [Label.app]: name, [Label.track]: trackLabel(track) };
+}
+
+/** The value of the owner annotation, which is also the app's key. */
+export function ownerKey({ appNamespace, name }: WorkloadId): string {
+  return `${appNamespace}/${name}`;
+}
+
+export function identify({ id }: Workload): WorkloadId {
+  if (!id) throw new Error('a workload needs an id');
+  return id;
+}
+
+/** The Kubernetes objects that make up a workload. */
+export function childrenOf(workload: Workload): Children {
+  const { revisions, service, autoscaling } = workload;
+  return {
+    deployments: revisions.map((revision) => deploymentOf(workload, revision)),
+    service: service && {
+      ...headerOf(Service, workload, { annotations: service.annotations }),
+      spec: {
+        type: service.type,
+        selector: selectorOf(identify(workload), Track.STABLE),
+        ports: service.ports as { port: number }[],
+      },
+    },
+    autoscaler: autoscaling && autoscalerOf(workload, autoscaling),
+  };
+}
+
+function deploymentOf(workload: Workload, { track, name, replicas, template }: Revision): Deployment {
+  const id = identify(workload);
+  const matchLabels = selectorOf(id, track);
+  const { metadata, spec } = template as PodTemplate;
+  return {
+    ...headerOf(Deployment, workload, { name: deploymentName(id, track), labels: matchLabels }),
+    spec: {
+      replicas,
+      selector: { matchLabels },
+      ...workload.rollout,
+      template: {
+        metadata: { ...metadata, labels: { ...metadata?.labels, ...matchLabels, [Label.revision]: name } },
+        spec,
+      },
+    },
+  };
+}
+
+function autoscalerOf(workload: Workload, autoscaling: Autoscaling): HorizontalPodAutoscaler {
+  const { minReplicas, maxReplicas, targetUtilization } = autoscaling;
+  return {
+    ...headerOf(HorizontalPodAutoscaler, workload, {}),
+    spec: {
+      scaleTargetRef: {
+        apiVersion: Deployment.apiVersion,
+        kind: Deployment.kind,
+        name: identify(workload).name,
+      },
+      minReplicas,
+      maxReplicas,
+      metrics: Object.entries(targetUtilization)
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([name, averageUtilization]) => ({
+          type: 'Resource',
+          resource: { name, target: { type: 'Utilization', averageUtilization } },
+        })),
+    },
+  };
+}
+
+function headerOf({ apiVersion, kind }: Kind, workload: Workload, own: Partial<Metadata>) {
+  const id = identify(workload);
+  const metadata: Metadata = {
+    name: own.name ?? id.name,
+    namespace: id.namespace,
+    labels: {
+      [Label.name]: id.name,
+      ...workload.labels,
+      ...own.labels,
+      [Label.app]: id.name,
+      [Label.managedBy]: 'kranix',
+    },
+    annotations: { ...own.annotations, [Annotation.owner]: ownerKey(id) },
+    ...(workload.owner && { ownerReferences: [workload.owner as unknown as OwnerReference] }),
+  };
+  return { apiVersion, kind, metadata };
+}

@@ -1,0 +1,115 @@
+import { create, type JsonObject } from '@bufbuild/protobuf';
+import {
+  LOCAL_CLUSTER,
+  Track,
+  WorkloadIdSchema,
+  WorkloadSchema,
+  type Workload,
+  type WorkloadId,
+} from '@kranix/core-api';
+import {
+  Annotation,
+  defaults,
+  hasService,
+  KranixApp,
+  utilizationTargets,
+  type AppSpec,
+} from '@kranix/kranix-api';
+import type { OwnerReference, PodTemplate } from '@kranix/kube';
+import { compact } from './compact.ts';
+
+export interface Release {
+  revision: string;
+  template: PodTemplate;
+  /** The spec of the pods that take traffic, when that is not the app's. */
+  serving?: AppSpec;
+}
+
+/** GitOps tools prune objects that carry their tracking labels but are not in Git. */
+const TRACKING_LABEL =
+  /^(app\.kubernetes\.io\/(instance|managed-by)$|([^/]+\.)?(argoproj\.io|fluxcd\.io|helm\.sh|k14s\.io|applyset\.kubernetes\.io|cattle\.io|kranix\.io)\/)/;
+
+export function idOf({ metadata, spec }: KranixApp): WorkloadId {
+  const { name, namespace: appNamespace } = metadata;
+  return create(WorkloadIdSchema, {
+    cluster: LOCAL_CLUSTER,
+    namespace: spec.namespace ?? appNamespace,
+    name,
+    appNamespace,
+  });
+}
+
+/** Undefined for a manifest that is not stored yet. */
+export function ownerReferenceTo({ metadata: { name, uid } }: KranixApp): OwnerReference | undefined {
+  if (!uid) return undefined;
+  return {
+    apiVersion: KranixApp.apiVersion,
+    kind: KranixApp.kind,
+    name,
+    uid,
+    controller: true,
+    blockOwnerDeletion: true,
+  };
+}
+
+/** What core is to run for an app: the given revision, sized and exposed as the spec says. */
+export function toWorkload(app: KranixApp, { revision, template, serving }: Release): Workload {
+  const { metadata, spec } = app;
+  const id = idOf(app);
+  const autoscaling = autoscalingOf(spec);
+  const replicas = autoscaling?.minReplicas ?? spec.replicas ?? defaults.replicas;
+  return create(WorkloadSchema, {
+    id,
+    revisions: [{ track: Track.STABLE, name: revision, replicas, template: template as JsonObject }],
+    service: serviceOf(serving ? withPortsOf(serving, spec) : spec),
+    autoscaling,
+    rollout: rolloutOf(spec),
+    labels: Object.fromEntries(
+      Object.entries(metadata.labels ?? {}).filter(([key]) => !TRACKING_LABEL.test(key)),
+    ),
+    owner: id.namespace === id.appNamespace ? (ownerReferenceTo(app) as JsonObject | undefined) : undefined,
+    adopt: metadata.annotations?.[Annotation.adopt] === 'true',
+  });
+}
+
+/** A Service must not be pointed at ports that the pods behind it do not have. */
+function withPortsOf(serving: AppSpec, spec: AppSpec): AppSpec {
+  if (JSON.stringify(serving.ports) === JSON.stringify(spec.ports)) return spec;
+  const { type, ports } = serving.service ?? {};
+  return { ...spec, ports: serving.ports, service: { ...spec.service, type, ports } };
+}
+
+function serviceOf(spec: AppSpec) {
+  if (!hasService(spec)) return undefined;
+  const { type = 'ClusterIP', ports: listed = [], annotations } = spec.service ?? {};
+  const fromContainer = (spec.ports ?? []).map(({ containerPort, name, protocol }) => ({
+    port: containerPort,
+    name,
+    protocol,
+    // By name where there is one, so that old and new pods both serve while the number changes.
+    targetPort: name,
+  }));
+  const ports = (listed.length > 0 ? listed : fromContainer).map(({ protocol = 'TCP', ...port }) => ({
+    ...port,
+    name: port.name ?? `port-${port.port}${protocol === 'TCP' ? '' : `-${protocol.toLowerCase()}`}`,
+    protocol,
+    targetPort: port.targetPort ?? port.port,
+  }));
+  return { type, ports, annotations };
+}
+
+function autoscalingOf(spec: AppSpec) {
+  const { enabled, minReplicas = defaults.minReplicas, maxReplicas } = spec.autoScaling ?? {};
+  return enabled ? { minReplicas, maxReplicas, targetUtilization: utilizationTargets(spec) } : undefined;
+}
+
+function rolloutOf({ rollout = {} }: AppSpec): JsonObject {
+  const { strategy: type = 'RollingUpdate', maxSurge, maxUnavailable, minReadySeconds } = rollout;
+  const rollingUpdate = type === 'RollingUpdate' ? compact({ maxSurge, maxUnavailable }) : undefined;
+  return {
+    strategy: compact({ type, rollingUpdate }),
+    ...(minReadySeconds ? { minReadySeconds } : {}),
+    progressDeadlineSeconds: rollout.progressDeadlineSeconds ?? defaults.progressDeadlineSeconds,
+    revisionHistoryLimit: rollout.revisionHistoryLimit ?? defaults.revisionHistoryLimit,
+  };
+}
