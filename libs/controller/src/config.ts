@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { check, describeFinding, dnsLabel, duration, parseDuration } from '@kranix/kranix-api';
+import { messageOf } from '@kranix/kube';
+import { parse } from 'yaml';
+import * as z from 'zod';
+
+const period = duration.refine(
+  (text) => !(parseDuration(text) < 1000 || parseDuration(text) > 86_400_000),
+  'must be from 1s to 24h',
+);
+const port = z.int().min(0).max(65_535);
+
+const section = <Keys extends z.ZodRawShape>(keys: Keys) => z.strictObject(keys).prefault({} as never);
+
+const schema = z.strictObject({
+  operator: section({
+    resync_period: period.default('30s'),
+    max_concurrent_reconciles: z.int().min(1).max(1000).default(5),
+    leader_election: z.boolean().default(true),
+    leader_election_namespace: dnsLabel.default('kranix-system'),
+    lease_duration: period.default('15s'),
+    namespaces: z.array(dnsLabel).default([]),
+    shard: z
+      .string()
+      .refine((name) => !name || dnsLabel.safeParse(name).success, 'must be a lower-case DNS label')
+      .default(''),
+  }),
+  core: section({ address: z.string().default('') }),
+  tenancy: section({ admin_namespaces: z.array(dnsLabel).default(['kranix-system']) }),
+  metrics: section({ port: port.default(8383) }),
+  health: section({ port: port.default(8081) }),
+  log: section({ level: z.enum(['debug', 'info', 'warn', 'error']).default('info') }),
+});
+
+export type Config = z.output<typeof schema>;
+
+type Settings = Record<string, Record<string, unknown> | undefined>;
+
+/** Defaults, overridden by the file, overridden by `KRANIX_<SECTION>_<KEY>`. Throws every fault at once. */
+export function loadConfig(file: string | undefined, env: NodeJS.ProcessEnv): Config {
+  const settings = file === undefined ? {} : readSettings(file);
+  const fromEnv = new Map<string, string>();
+  for (const [name, keys] of Object.entries(schema.parse({}))) {
+    for (const [key, fallback] of Object.entries(keys)) {
+      const variable = `KRANIX_${name}_${key}`.toUpperCase();
+      const text = env[variable];
+      if (text === undefined) continue;
+      settings[name] = { ...settings[name], [key]: readAs(fallback, text) };
+      fromEnv.set(`${name}.${key}`, variable);
+    }
+  }
+
+  const { data, findings } = check(schema, settings);
+  if (data) return data;
+  const faults = findings.map(
+    (finding) =>
+      `${fromEnv.get(finding.path.slice(0, 2).join('.')) ?? file ?? ''}: ${describeFinding(finding)}`,
+  );
+  throw new Error(faults.join('\n'));
+}
+
+function readSettings(file: string): Settings {
+  let settings: unknown;
+  try {
+    // An empty key, such as a section whose lines are all commented out, leaves the default.
+    settings = parse(readFileSync(file, 'utf8'), (_key, value) => value ?? undefined) ?? {};
+  } catch (error) {
+    throw new Error(`cannot read the config file ${file}: ${messageOf(error)}`, { cause: error });
+  }
+  if (typeof settings !== 'object') throw new Error(`${file} must hold sections such as "operator:"`);
+  return settings as Settings;
+}
+
+/** Reads a variable's text as the type of `example`. Null, which the schema refuses, if it is none. */
+function readAs(example: unknown, text: string): unknown {
+  if (Array.isArray(example)) return text.split(/[\s,]+/).filter(Boolean);
+  if (typeof example === 'string') return text;
+  if (/^\d+$/.test(text)) return Number(text);
+  return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : null;
+}

@@ -1,0 +1,57 @@
+import { consentAnnotation, type NamespaceUse } from '@kranix/kranix-api';
+import { Namespace, type CallOptions, type Cluster, type Informer } from '@kranix/kube';
+import type { Config } from './config.ts';
+import { stalled, type Verdict } from './verdict.ts';
+
+/** Decides whether a resource may act in a namespace other than its own. */
+export class Consent {
+  readonly #cluster: Cluster;
+  readonly #admins: string[];
+  readonly #annotation: string;
+  /** A Role can get a Namespace but not watch it; without this cache each check asks the API server. */
+  readonly #namespaces?: Informer<Namespace>;
+
+  constructor(use: NamespaceUse, { cluster, config }: { cluster: Cluster; config: Config }) {
+    this.#cluster = cluster;
+    this.#admins = config.tenancy.admin_namespaces;
+    const annotation = (this.#annotation = consentAnnotation(use));
+    if (!cluster.clusterWide) return;
+    this.#namespaces = cluster.informer(Namespace, {
+      trim: ({ metadata: { name, resourceVersion, annotations } }): Namespace => ({
+        metadata: { name, resourceVersion, annotations: { [annotation]: annotations?.[annotation] ?? '' } },
+      }),
+    });
+  }
+
+  onChange(listener: (namespace: string) => void): void {
+    this.#namespaces?.onChange((after, before) => listener((after ?? before)?.metadata.name ?? ''));
+  }
+
+  /** Resolves to the verdict for a resource in `source` that may not act in `target`; undefined if it may. */
+  async refusal(source: string, target: string, options: CallOptions): Promise<Verdict | undefined> {
+    if (source === target) return undefined;
+    if (!this.#cluster.covers(target)) {
+      return stalled(
+        'NamespaceNotWatched',
+        `this controller does not watch namespace ${target}; add it to operator.namespaces`,
+      );
+    }
+    if (this.#admins.includes(source)) return undefined;
+
+    const namespace = this.#namespaces
+      ? this.#namespaces.get(target)
+      : await this.#cluster.client.get(Namespace, { name: target }, options);
+    const allowed = (namespace?.metadata.annotations?.[this.#annotation] ?? '')
+      .split(',')
+      .map((name) => name.trim());
+    if (allowed.includes(source) || allowed.includes('*')) return undefined;
+
+    // The command keeps whoever is allowed now, and quotes nothing from the annotation that is not a name.
+    const sources = [...allowed.filter((name) => /^[a-z0-9-]+$/.test(name)), source].join(',');
+    return stalled(
+      'CrossNamespaceDenied',
+      `namespace ${target} does not exist or does not allow this from ${source}; its owner can run: ` +
+        `kubectl annotate namespace ${target} --overwrite ${this.#annotation}=${sources}`,
+    );
+  }
+}

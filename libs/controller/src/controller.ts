@@ -1,0 +1,55 @@
+// What a controller provides, and what it is given. The runtime owns everything that is not policy.
+import type { KranixKind, Resource } from '@kranix/kranix-api';
+import type { Cluster, Informer } from '@kranix/kube';
+import type { Config } from './config.ts';
+import type { Occurrence } from './events.ts';
+import type { Priority } from './queue.ts';
+import type { Verdict } from './verdict.ts';
+
+export interface Controller<T extends Resource = Resource> {
+  /** Names the Lease, and labels logs and metrics. */
+  name: string;
+  for: KranixKind<T>;
+  /** Called once, before the caches start: the place to add informers and indexes. */
+  setUp(runtime: Runtime<T>): Reconciler<T>;
+}
+
+export interface Runtime<T extends Resource> {
+  config: Config;
+  cluster: Cluster;
+  /** The resources of every shard. */
+  resources: Pick<Informer<T>, 'get' | 'index'>;
+  /** Asks for a pass over the resource with this `namespace/name`, if it is this shard's. */
+  enqueue: (key: string, priority?: Priority) => void;
+}
+
+export interface Reconciler<T extends Resource> {
+  /** Sees only valid resources that are neither suspended nor being deleted. Throw to retry with backoff. */
+  reconcile(resource: T, context: Context): Promise<Outcome<T>>;
+  /** Cleans up after a resource that was given the finalizer. It is removed only if this succeeds. */
+  finalize?(resource: T, context: Context): Promise<void>;
+  /** The phase of a resource whose outcome names none, as when it is invalid or its pass threw. */
+  phaseWhenBlocked(resource: T, verdict: Verdict): NonNullable<NonNullable<T['status']>['phase']>;
+  /** Follows something other than an informer, from when the caches are filled until `signal` aborts. */
+  watch?(signal: AbortSignal): Promise<void>;
+}
+
+export interface Context {
+  /** Aborts when this process may no longer write. Pass it to every call. */
+  signal: AbortSignal;
+  /** When the pass began, in milliseconds since the epoch. */
+  now: number;
+  record(occurrence: Occurrence): void;
+  /** Call it before making anything that an owner reference cannot clean up. */
+  addFinalizer(): Promise<void>;
+}
+
+export interface Outcome<T extends Resource> {
+  verdict: Verdict;
+  /** Fields to set; undefined removes one, and those left out are kept. */
+  status?: T['status'];
+  /** The pass wrote to another object. */
+  changed?: boolean;
+  /** When to look again at the latest. 0 acts on a decision as soon as the status records it. */
+  requeueAfterMs?: number;
+}

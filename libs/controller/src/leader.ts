@@ -1,0 +1,147 @@
+import { setMaxListeners } from 'node:events';
+import { isApiError, keyOf, Lease, messageOf, pause, type Client, type Ref } from '@kranix/kube';
+import type { Logger } from 'pino';
+import { microTime } from './time.ts';
+
+export interface ElectionOptions {
+  client: Client;
+  lease: Required<Ref>;
+  /** Unique to this process. */
+  identity: string;
+  durationMs: number;
+  log: Logger;
+}
+
+/**
+ * Leader election on a Lease. No two clocks are compared: a candidate takes over after it has watched
+ * the Lease stand still for its whole duration, and a leader gives up after two thirds of that.
+ */
+export class Election {
+  readonly #options: ElectionOptions;
+  /** The Lease as last seen, and when it was last seen to change. */
+  #seen?: { lease: Lease; since: number };
+  #lastFault?: string;
+
+  constructor(options: ElectionOptions) {
+    this.#options = options;
+  }
+
+  /**
+   * Calls `lead` for each term won, until `stop` aborts. Its signal aborts the moment the term is in
+   * doubt, and must go with every write. After `stop`, the Lease is kept until `lead` returns, then released.
+   */
+  async run(lead: (term: AbortSignal) => Promise<void>, stop: AbortSignal): Promise<void> {
+    const { durationMs, log } = this.#options;
+    while (!stop.aborted) {
+      const asked = performance.now();
+      if ((await this.#claim(stop)) !== 'held') {
+        await pause(Math.min(durationMs / 5, 1000), stop);
+        continue;
+      }
+      log.info('leading');
+      const term = new AbortController();
+      setMaxListeners(0, term.signal);
+      const renewing = this.#renew(term, asked);
+      try {
+        await lead(term.signal);
+      } finally {
+        if (term.signal.aborted) log.warn('lost the Lease; standing by');
+        term.abort();
+        await renewing;
+      }
+    }
+    await this.#release();
+  }
+
+  async #renew(term: AbortController, wonAt: number): Promise<void> {
+    const { durationMs } = this.#options;
+    // From when the renewal was sent, since that is the earliest a rival can have seen it.
+    const giveUpAfter = (sent: number) =>
+      setTimeout(() => term.abort(), sent + (durationMs * 2) / 3 - performance.now());
+    let fence = giveUpAfter(wonAt);
+    while (!term.signal.aborted) {
+      await pause(durationMs / 7.5, term.signal);
+      const sent = performance.now();
+      const claim = await this.#claim(term.signal);
+      if (claim === 'taken') term.abort();
+      if (claim !== 'held') continue;
+      clearTimeout(fence);
+      fence = giveUpAfter(sent);
+    }
+    clearTimeout(fence);
+  }
+
+  /** One attempt to take or renew the Lease. */
+  async #claim(until: AbortSignal): Promise<'held' | 'taken' | 'unknown'> {
+    const { client, lease: ref, durationMs } = this.#options;
+    const signal = AbortSignal.any([until, AbortSignal.timeout(Math.ceil(durationMs / 3))]);
+    try {
+      const lease = await client.get(Lease, ref, { signal });
+      if (lease) this.#see(lease);
+      if (!this.#isOpen()) return 'taken';
+      const spec = this.#renewed(lease);
+      this.#see(
+        await (lease
+          ? client.replace(Lease, { ...lease, spec }, { signal })
+          : client.create(Lease, { metadata: ref, spec }, { signal })),
+      );
+      this.#lastFault = undefined;
+      return 'held';
+    } catch (error) {
+      if (!until.aborted && !isApiError(error, 409)) this.#report(error);
+      return 'unknown';
+    }
+  }
+
+  #see(lease: Lease): void {
+    const unchanged = lease.metadata.resourceVersion === this.#seen?.lease.metadata.resourceVersion;
+    if (!unchanged) this.#seen = { lease, since: performance.now() };
+  }
+
+  /** Judged on the Lease last seen, so that deleting it does not cut a rival's term short. */
+  #isOpen(): boolean {
+    const { holderIdentity, leaseDurationSeconds = 0 } = this.#seen?.lease.spec ?? {};
+    if (!this.#seen || !holderIdentity || holderIdentity === this.#options.identity) return true;
+    return performance.now() - this.#seen.since >= leaseDurationSeconds * 1000;
+  }
+
+  #renewed(lease: Lease | undefined): Lease['spec'] {
+    const { identity, durationMs } = this.#options;
+    const now = microTime();
+    const renewal = {
+      holderIdentity: identity,
+      leaseDurationSeconds: Math.ceil(durationMs / 1000),
+      renewTime: now,
+    };
+    if (lease?.spec?.holderIdentity === identity) return { ...lease.spec, ...renewal };
+    return { ...renewal, acquireTime: now, leaseTransitions: (lease?.spec?.leaseTransitions ?? -1) + 1 };
+  }
+
+  /** Lets a successor start at once. If this fails, the Lease merely has to expire. */
+  async #release(): Promise<void> {
+    const { client, lease: ref, identity } = this.#options;
+    if (!this.#seen) return;
+    const signal = AbortSignal.timeout(2000);
+    try {
+      const lease = await client.get(Lease, ref, { signal });
+      if (lease?.spec?.holderIdentity !== identity) return;
+      await client.replace(
+        Lease,
+        { ...lease, spec: { ...lease.spec, holderIdentity: undefined } },
+        { signal },
+      );
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  #report(error: unknown): void {
+    const { lease, log } = this.#options;
+    const fix = isApiError(error, 404)
+      ? '; create that namespace, or set operator.leader_election_namespace'
+      : '';
+    const fault = `cannot update Lease ${keyOf(lease)}: ${messageOf(error)}${fix}`;
+    if (fault !== this.#lastFault) log.error(fault);
+    this.#lastFault = fault;
+  }
+}

@@ -1,0 +1,131 @@
+import { describeFinding, FINALIZER, type Finding, type KranixKind, type Resource } from '@kranix/kranix-api';
+import { isApiError, messageOf, type Client, type Informer } from '@kranix/kube';
+import type { Context, Outcome, Reconciler } from './controller.ts';
+import type { EventRecorder, Occurrence } from './events.ts';
+import { nextStatus, transitionOf } from './status.ts';
+import { reconciling, stalled, type Verdict } from './verdict.ts';
+
+export interface PassOptions<T extends Resource> {
+  kind: KranixKind<T>;
+  reconciler: Reconciler<T>;
+  client: Client;
+  resources: Informer<T>;
+  events: EventRecorder;
+  signal: AbortSignal;
+}
+
+const MAX_FINDINGS = 20;
+
+/** One look at one resource: the guards that every kind shares, its reconciler, then its status. */
+export class Pass<T extends Resource> implements Context {
+  readonly signal: AbortSignal;
+  readonly now = Date.now();
+  readonly #options: PassOptions<T>;
+  /** As last read or written. Every write is conditional on its version, so none acts on a stale read. */
+  #resource: T;
+
+  constructor(resource: T, options: PassOptions<T>) {
+    this.#resource = resource;
+    this.#options = options;
+    this.signal = options.signal;
+  }
+
+  /** Resolves to when the next pass is due, if the reconciler said. */
+  async run(): Promise<number | undefined> {
+    let outcome: Outcome<T> | undefined;
+    try {
+      outcome = this.#resource.metadata.deletionTimestamp ? await this.#finalize() : await this.#reconcile();
+    } catch (error) {
+      if (!this.signal.aborted && !isApiError(error, 409)) {
+        // The cause belongs in the status, but it is the error worth throwing even if this write fails too.
+        await this.#report({ verdict: reconciling('RetryingAfterError', messageOf(error)) }).catch(
+          () => undefined,
+        );
+      }
+      throw error;
+    }
+    if (outcome) await this.#report(outcome);
+    return outcome?.requeueAfterMs;
+  }
+
+  record(occurrence: Occurrence): void {
+    this.#options.events.record(this.#resource, occurrence, this.signal);
+  }
+
+  async addFinalizer(): Promise<void> {
+    const { finalizers = [] } = this.#resource.metadata;
+    if (!finalizers.includes(FINALIZER)) await this.#setFinalizers([...finalizers, FINALIZER]);
+  }
+
+  async #finalize(): Promise<undefined> {
+    const { finalizers = [] } = this.#resource.metadata;
+    if (!finalizers.includes(FINALIZER)) return;
+    await this.#options.reconciler.finalize?.(this.#resource, this);
+    await this.#setFinalizers(finalizers.filter((name) => name !== FINALIZER));
+  }
+
+  async #reconcile(): Promise<Outcome<T>> {
+    const { kind, reconciler } = this.#options;
+    if (this.#resource.spec.suspend) {
+      const message = 'spec.suspend is true, so nothing is changed or checked; unset it to resume';
+      return { verdict: { state: 'suspended', reason: 'Suspended', message } };
+    }
+    const findings = kind.validate(this.#resource);
+    const fault = judge(findings.filter(({ severity }) => severity === 'error'));
+    const outcome = fault ? { verdict: fault } : await reconciler.reconcile(this.#resource, this);
+    const warnings = findings.filter(({ severity }) => severity === 'warning').slice(0, MAX_FINDINGS);
+    return {
+      ...outcome,
+      status: {
+        ...outcome.status,
+        warnings: warnings.length > 0 ? warnings.map(describeFinding) : undefined,
+      },
+    };
+  }
+
+  async #report(outcome: Outcome<T>): Promise<void> {
+    const { kind, reconciler, client, resources } = this.#options;
+    const before = this.#resource;
+    const phase = outcome.status?.phase ?? reconciler.phaseWhenBlocked(before, outcome.verdict);
+    const status = nextStatus(before, { ...outcome, status: { ...outcome.status, phase } }, this.now);
+    if (!status) return;
+
+    const written = await client.apply(
+      kind,
+      { metadata: this.#identity(), status },
+      { subresource: 'status', signal: this.signal },
+    );
+    this.#resource = resources.remember(written);
+    const transition = transitionOf(before.status, status, outcome.verdict);
+    if (transition) this.record(transition);
+  }
+
+  async #setFinalizers(finalizers: string[]): Promise<void> {
+    const { kind, client, resources } = this.#options;
+    const written = await client.patch(
+      kind,
+      { metadata: { ...this.#identity(), finalizers } },
+      { signal: this.signal },
+    );
+    this.#resource = resources.remember(written);
+  }
+
+  #identity() {
+    const { name, namespace, resourceVersion } = this.#resource.metadata;
+    return { name, namespace, resourceVersion };
+  }
+}
+
+function judge(errors: Finding[]): Verdict | undefined {
+  // The API server stores only fields that the CRD has, so one that we do not know comes from a newer CRD.
+  const unknown = errors.filter(({ unknownField }) => unknownField);
+  if (unknown.length > 0) {
+    const fields = unknown.map(({ path }) => path.join('.')).join(', ');
+    return stalled(
+      'ControllerTooOld',
+      `this controller does not know ${fields}; upgrade it, or remove the field`,
+    );
+  }
+  if (errors.length === 0) return undefined;
+  return stalled('InvalidSpec', errors.slice(0, MAX_FINDINGS).map(describeFinding).join('. '));
+}

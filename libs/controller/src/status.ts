@@ -1,0 +1,34 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { CommonStatus, Resource } from '@kranix/kranix-api';
+import type { Outcome } from './controller.ts';
+import type { Occurrence } from './events.ts';
+import { timestamp } from './time.ts';
+import { conditionsOf, type Verdict } from './verdict.ts';
+
+/** The status to write after a pass, or undefined if the stored one already says it all. */
+export function nextStatus<T extends Resource>(
+  { metadata: { generation = 0 }, status: previous = {} }: T,
+  { verdict, status, changed }: Outcome<T>,
+  now: number,
+): CommonStatus | undefined {
+  const conditions = conditionsOf(verdict, { previous: previous.conditions, generation, now });
+  // Through JSON, so that it compares as it will be stored: without its undefined fields.
+  const next = JSON.parse(
+    JSON.stringify({ ...previous, ...status, observedGeneration: generation, conditions }),
+  ) as CommonStatus;
+  if (changed || !isDeepStrictEqual(next, previous)) next.lastReconciled = timestamp(now);
+  return isDeepStrictEqual(next, previous) ? undefined : next;
+}
+
+/** The Event for a change of reason or phase. A first verdict is no transition, unless it is bad news. */
+export function transitionOf(
+  previous: CommonStatus = {},
+  next: CommonStatus,
+  verdict: Verdict,
+): Occurrence | undefined {
+  const { state, reason, message } = verdict;
+  const type = state === 'stalled' || next.phase === 'Degraded' ? 'Warning' : 'Normal';
+  const before = previous.conditions?.find((condition) => condition.type === 'Ready');
+  const moved = before ? before.reason !== reason || previous.phase !== next.phase : state !== 'reconciling';
+  return moved ? { type, reason, message } : undefined;
+}

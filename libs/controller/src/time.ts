@@ -1,0 +1,9 @@
+/** Kubernetes' MicroTime, which takes exactly six fractional digits. */
+export function microTime(): string {
+  return new Date().toISOString().replace('Z', '000Z');
+}
+
+/** Kubernetes' Time, in whole seconds. */
+export function timestamp(ms: number): string {
+  return new Date(ms).toISOString().replace(/\.\d+/, '');
+}
