@@ -2,7 +2,10 @@ export { grantChartRbac, installChart, type ChartOptions } from './chart/chart.t
 export { startApiServer, type ApiServer, type AuditedApiServer } from './cluster/api-server.ts';
 export type { AuditedRequest } from './cluster/audit.ts';
 export { helm, kubectl, type ClusterAccess } from './cluster/clients.ts';
+export { startCluster, type Cluster } from './cluster/cluster.ts';
 export { kubeconfigFor } from './cluster/kubeconfig.ts';
+export type { Image } from './images/image.ts';
+export { buildImages, helloImage } from './images/images.ts';
 export { startDaemon, type Daemon } from './process/daemon.ts';
 export { run } from './process/run.ts';
 export { repoRoot } from './repo-root.ts';

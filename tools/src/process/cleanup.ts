@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { run } from './run.ts';
 
 export interface Cleanup {
-  /** Runs the command now. Calling it again waits for the same run. */
+  /** Runs the command now. */
   run(): Promise<void>;
-  /** Never runs the command, so that what it would remove outlives this process. */
+  /** Does not run the command on exit, so that what it would remove outlives this process. */
   cancel(): Promise<void>;
 }
 
@@ -12,7 +13,10 @@ export interface Cleanup {
 // The second try covers servers that were still being killed, and writing, during the first.
 const guardian = 'read -r _ || "$@" || { sleep 1; "$@"; }';
 
-/** Arranges for a command to run when this process ends, however it ends, SIGKILL included. */
+/**
+ * Arranges for a command to run when this process ends, however it ends, SIGKILL included.
+ * The command must be safe to repeat.
+ */
 export function cleanupOnExit(command: string, args: readonly string[]): Cleanup {
   // Detached, so that the Ctrl-C that ends this process does not reach it.
   const child = spawn('sh', ['-c', guardian, 'sh', command, ...args], {
@@ -23,12 +27,17 @@ export function cleanupOnExit(command: string, args: readonly string[]): Cleanup
   child.unref();
   const exited = once(child, 'exit');
 
-  async function finish(input: string): Promise<void> {
+  async function cancel(): Promise<void> {
     child.ref();
-    if (child.stdin.writable) child.stdin.end(input);
+    if (child.stdin.writable) child.stdin.end('\n');
     await exited;
-    if (child.exitCode !== 0) throw new Error(`could not clean up; run: ${[command, ...args].join(' ')}`);
   }
 
-  return { run: () => finish(''), cancel: () => finish('\n') };
+  return {
+    cancel,
+    async run() {
+      await run(command, args);
+      await cancel();
+    },
+  };
 }

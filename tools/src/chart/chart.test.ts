@@ -1,0 +1,144 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, parseAllDocuments } from 'yaml';
+import { run } from '../process/run.ts';
+import { repoRoot } from '../repo-root.ts';
+
+async function template(values: object, { chart = 'helm/kranix', release = 'kranix' } = {}) {
+  const args = ['template', release, chart, '--namespace=ops', '--values=-'];
+  const output = await run('helm', args, { cwd: repoRoot, input: JSON.stringify(values) });
+  const objects = parseAllDocuments(output).flatMap((document) => document.toJS() ?? []);
+  const isHook = (object) => Boolean(object.metadata.annotations?.['helm.sh/hook']);
+  const hooks = objects.filter(isHook);
+  const installed = objects.filter((object) => !isHook(object));
+  const one = (kind: string) => [...installed, ...hooks].find((object) => object.kind === kind);
+  return { objects, hooks, installed, one };
+}
+
+const render = (app: object = {}) => template({ app });
+const operator = (settings: object) => ({ config: { operator: settings } });
+const idOf = ({ kind, metadata }) => [kind, metadata.namespace, metadata.name].filter(Boolean).join(' ');
+
+/** The verbs that the roles grant on a resource, by namespace; `*` is everywhere. */
+function verbsOn(resource: string, objects) {
+  const grants = objects.map(({ metadata, rules = [] }) => [
+    metadata.namespace ?? '*',
+    rules.filter((rule) => rule.resources.includes(resource)).flatMap((rule) => rule.verbs),
+  ]);
+  return Object.fromEntries(grants.filter(([, verbs]) => verbs.length > 0));
+}
+
+describe('the chart', () => {
+  it('runs the image that the build makes', async () => {
+    const { version } = JSON.parse(readFileSync(join(repoRoot, 'apps/app/package.json'), 'utf8'));
+    const deployment = (await render()).one('Deployment');
+    expect(idOf(deployment)).toBe('Deployment ops kranix-app');
+    expect(deployment.spec.template.spec.containers[0].image).toBe(`kranix/app:${version}`);
+  });
+
+  it('installs nothing for a disabled controller', async () => {
+    expect((await render({ enabled: false })).objects).toEqual([]);
+  });
+
+  it('renders the same from the subchart alone', async () => {
+    const alone = await template({}, { chart: 'helm/kranix/charts/app' });
+    expect(alone.objects).toEqual((await render()).objects);
+  });
+
+  it.each(['Deployment', 'Job'])('locks down and places the pods of the %s', async (kind) => {
+    const placement = {
+      imagePullSecrets: [{ name: 'registry' }],
+      nodeSelector: { pool: 'system' },
+      tolerations: [{ operator: 'Exists' }],
+      affinity: { nodeAffinity: {} },
+    };
+    const env = [{ name: 'OTEL_EXPORTER_OTLP_ENDPOINT', value: 'http://collector:4318' }];
+    const securityContext = {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ['ALL'] },
+    };
+    expect((await render({ ...placement, env })).one(kind).spec.template.spec).toMatchObject({
+      ...placement,
+      enableServiceLinks: false,
+      securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
+      containers: [{ env, securityContext }],
+    });
+  });
+
+  it("elects in the release's namespace, and replaces the pods when the config changes", async () => {
+    const [before, after] = await Promise.all([render(), render({ config: { log: { level: 'debug' } } })]);
+    expect(parse(after.one('ConfigMap').data['config.yaml'])).toMatchObject({
+      operator: { leader_election_namespace: 'ops' },
+      log: { level: 'debug' },
+    });
+    expect(after.one('Deployment').spec.template).not.toEqual(before.one('Deployment').spec.template);
+  });
+
+  it('never runs two pods at once without leader election', async () => {
+    const { one, installed } = await render({ replicas: 1, ...operator({ leader_election: false }) });
+    expect(one('Deployment').spec.strategy).toEqual({ type: 'Recreate' });
+    expect(verbsOn('leases', installed)).toEqual({});
+  });
+
+  it.each<[what: string, values: object, error: RegExp]>([
+    ['an unknown controller', { ap: {} }, /'ap' not allowed/],
+    ['an unknown value', { app: { replica: 1 } }, /'replica' not allowed/],
+    ['an unknown config key', { app: operator({ shards: 'a' }) }, /'shards' not allowed/],
+    ['a shard that cannot name a Lease', { app: operator({ shard: 'A_B' }) }, /shard/],
+    [
+      'two replicas without leader election',
+      { app: operator({ leader_election: false }) },
+      /set replicas to 1/,
+    ],
+  ])('refuses %s', async (_what, values, error) => {
+    await expect(template(values)).rejects.toThrow(error);
+  });
+});
+
+describe("the controller's RBAC", () => {
+  it('covers the cluster by default, but Leases only where it elects', async () => {
+    const { installed } = await render(operator({ leader_election_namespace: 'locks' }));
+    expect(verbsOn('namespaces', installed)).toEqual({ '*': ['get', 'list', 'watch'] });
+    expect(verbsOn('leases', installed)).toEqual({ locks: ['create', 'get', 'update'] });
+    expect(verbsOn('customresourcedefinitions', installed)).toEqual({});
+  });
+
+  it('is Roles only when namespaces are listed', async () => {
+    const { installed } = await render(operator({ namespaces: ['a', '123'] }));
+    expect(installed.filter(({ kind }) => kind.startsWith('Cluster'))).toEqual([]);
+    expect(verbsOn('namespaces', installed)).toEqual({ a: ['get'], 123: ['get'] });
+  });
+
+  it('lets two shards be installed side by side, each with its own Lease', async () => {
+    const [main, eu] = await Promise.all([
+      render(),
+      template({ app: operator({ shard: 'eu' }) }, { release: 'eu' }),
+    ]);
+    const ids = [...main.objects, ...eu.objects].map(idOf);
+    expect(new Set(ids).size).toBe(ids.length);
+    expect(main.one('Role').rules[1].resourceNames).toEqual(['kranix-app']);
+    expect(eu.one('Role').rules[1].resourceNames).toEqual(['kranix-app-eu']);
+  });
+});
+
+describe('the CRD hook', () => {
+  it('runs on every install and upgrade, under an account of its own', async () => {
+    const { hooks, one } = await render();
+    expect(hooks.map(({ kind }) => kind)).toEqual([
+      'ServiceAccount',
+      'ClusterRole',
+      'ClusterRoleBinding',
+      'Job',
+    ]);
+    expect(one('Job').metadata.annotations['helm.sh/hook']).toBe('pre-install,pre-upgrade');
+    expect(one('Job').spec.template.spec).toMatchObject({
+      serviceAccountName: 'kranix-app-crds',
+      containers: [{ args: ['--install-crds'] }],
+    });
+  });
+
+  it('can be turned off', async () => {
+    expect((await render({ crds: { install: false } })).hooks).toEqual([]);
+  });
+});

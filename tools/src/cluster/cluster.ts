@@ -1,0 +1,65 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Image } from '../images/image.ts';
+import { cleanupOnExit } from '../process/cleanup.ts';
+import { repoRoot } from '../repo-root.ts';
+import type { ClusterAccess } from './clients.ts';
+import type { Driver } from './driver.ts';
+import { dockerAnswers, startKind } from './kind.ts';
+import { startNative } from './native/native.ts';
+import { unmetRequirements } from './native/requirements.ts';
+
+export interface Cluster extends ClusterAccess {
+  /** Builds an image and makes it available to pods under its name. */
+  loadImage(image: Image): Promise<void>;
+  /** Stops the API server, runs `whileDown`, and starts it again. Pods keep running. */
+  restartApiServer(options?: { whileDown?: () => Promise<void> }): Promise<void>;
+  /** Lets the cluster outlive this process, and returns the command that stops it. */
+  keep(): Promise<string[]>;
+  stop(): Promise<void>;
+}
+
+const stopCluster = join(repoRoot, 'tools/bin/stop-cluster');
+
+/** Starts a cluster that runs real pods. Unless it is kept, it does not outlive this process. */
+export async function startCluster(): Promise<Cluster> {
+  const startDriver = await chooseDriver();
+  const dir = await mkdtemp(join(tmpdir(), 'kranix-cluster-'));
+  const access = { dir, kubeconfig: join(dir, 'kubeconfig') };
+  const cleanup = cleanupOnExit(stopCluster, [dir]);
+
+  const driver = await startDriver(access).catch(async (error: unknown) => {
+    await cleanup.run();
+    throw error;
+  });
+
+  return {
+    ...access,
+    loadImage: (image) => driver.loadImage(image),
+    async restartApiServer({ whileDown } = {}) {
+      await driver.stopApiServer();
+      try {
+        await whileDown?.();
+      } finally {
+        await driver.startApiServer();
+      }
+    },
+    async keep() {
+      await cleanup.cancel();
+      return [stopCluster, dir];
+    },
+    stop: () => cleanup.run(),
+  };
+}
+
+async function chooseDriver(): Promise<(access: ClusterAccess) => Promise<Driver>> {
+  if (await dockerAnswers()) return startKind;
+
+  const unmet = unmetRequirements();
+  if (unmet.length === 0) return startNative;
+  throw new Error(
+    `cannot start a cluster: no Docker engine answers, and a cluster without Docker needs ${unmet.join(', ')}. ` +
+      'Start Docker and try again, or see docs/local-cluster.md.',
+  );
+}

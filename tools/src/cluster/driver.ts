@@ -1,0 +1,12 @@
+import type { Image } from '../images/image.ts';
+
+/**
+ * What kind and the native cluster each do in their own way. Stopping is not here: it has to work
+ * after this process has gone, so tools/bin/stop-cluster does it, from what is in the cluster's folder.
+ */
+export interface Driver {
+  loadImage(image: Image): Promise<void>;
+  stopApiServer(): Promise<void>;
+  /** Resolves once the API server is ready. */
+  startApiServer(): Promise<void>;
+}

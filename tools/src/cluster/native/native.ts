@@ -1,0 +1,22 @@
+import { createImageBuilder } from '../../images/crane.ts';
+import type { ClusterAccess } from '../clients.ts';
+import type { Driver } from '../driver.ts';
+import { writeAdminKubeconfig } from '../kubeconfig.ts';
+import { createPki } from '../pki.ts';
+import { apiServerPort, apiServiceIp, nodeIp, registryPort } from './network.ts';
+import { startSandbox } from './sandbox.ts';
+
+/** Starts a one-node cluster from plain processes, in Linux namespaces that have no route out. */
+export async function startNative({ dir, kubeconfig }: ClusterAccess): Promise<Driver> {
+  await createPki(dir, [nodeIp, apiServiceIp]);
+  const sandbox = startSandbox(dir);
+  await writeAdminKubeconfig(kubeconfig, dir, `https://${await sandbox.expose(apiServerPort)}`);
+  const registry = await sandbox.expose(registryPort);
+  await sandbox.ask({ action: 'start-cluster' });
+
+  return {
+    loadImage: await createImageBuilder(registry, dir),
+    stopApiServer: () => sandbox.ask({ action: 'stop-api-server' }),
+    startApiServer: () => sandbox.ask({ action: 'start-api-server' }),
+  };
+}

@@ -1,0 +1,33 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Cluster } from '../cluster/cluster.ts';
+import { run } from '../process/run.ts';
+import { repoRoot } from '../repo-root.ts';
+import type { Image } from './image.ts';
+
+/** Builds the controller's image and both versions of the example's into a cluster. Returns their names. */
+export async function buildImages(cluster: Cluster): Promise<string[]> {
+  const images = [await bundleApp('app'), helloImage('v1'), helloImage('v2')];
+  for (const image of images) await cluster.loadImage(image);
+  return images.map(({ name }) => name);
+}
+
+async function bundleApp(app: string): Promise<Image> {
+  await run(process.execPath, ['tools/src/bundle.js', app], { cwd: repoRoot });
+  const manifest = await readFile(join(repoRoot, 'apps', app, 'package.json'), 'utf8');
+  const { version } = JSON.parse(manifest) as { version: string };
+  return {
+    name: `kranix/${app}:${version}`,
+    script: join(repoRoot, 'dist/apps', app, 'main.js'),
+    dockerBuildArgs: [`--build-arg=APP=${app}`, '.'],
+  };
+}
+
+export function helloImage(version: string): Image {
+  return {
+    name: `kranix/hello:${version}`,
+    script: join(repoRoot, 'examples/hello/server.js'),
+    env: { VERSION: version },
+    dockerBuildArgs: [`--build-arg=VERSION=${version}`, 'examples/hello'],
+  };
+}

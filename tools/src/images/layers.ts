@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createWriteStream } from 'node:fs';
+import { chmod, cp, mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { constants, createGzip } from 'node:zlib';
+import { findProgram } from '../process/find-program.ts';
+import { run } from '../process/run.ts';
+
+/** Puts a layer's files below `root`. */
+export type Layer = (root: string) => Promise<void>;
+
+/** A shell and the usual tools, from the host's busybox. */
+export const busyboxLayer: Layer = async (root) => {
+  const busybox = findProgram('busybox');
+  if (!busybox) throw new Error('busybox is not on PATH');
+  await copy(busybox, join(root, 'bin/busybox'));
+  const applets = (await run(busybox, ['--list'])).trim().split('\n');
+  for (const applet of applets.filter((name) => name !== 'busybox')) {
+    await symlink('busybox', join(root, 'bin', applet));
+  }
+  await mkdir(join(root, 'tmp'));
+  await chmod(join(root, 'tmp'), 0o1777);
+};
+
+/** The Node that is running this, with the libraries that it loads. */
+export const nodeLayer: Layer = async (root) => {
+  await copy(process.execPath, join(root, 'usr/local/bin/node'));
+  const prefix = dirname(dirname(process.execPath));
+  for (const [, library = ''] of (await run('ldd', [process.execPath])).matchAll(/(\/.*) \(0x/g)) {
+    // Node finds its own libraries relative to itself, and the system's where the host has them.
+    const target = library.startsWith(`${prefix}/bin/../`) ? `usr/local/lib/${basename(library)}` : library;
+    await copy(library, join(root, target));
+  }
+};
+
+export function scriptLayer(script: string): Layer {
+  return async (root) => {
+    await copy(script, join(root, 'app/main.js'));
+    await writeFile(join(root, 'app/package.json'), '{"type":"module"}\n');
+  };
+}
+
+/** Writes a layer's archive into `dir`, and returns its path. */
+export async function packLayer(layer: Layer, dir: string): Promise<string> {
+  const root = await mkdtemp(join(dir, 'layer-'));
+  const archive = `${root}.tar.gz`;
+  await layer(root);
+
+  // Any user may read the files, whatever the umask of the checkout.
+  const tar = spawn('tar', ['--create', '--mode=a+rX', '--directory', root, '.'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  // crane compresses anything that is not gzip already, which for Node takes longer than all the rest.
+  const store = createGzip({ level: constants.Z_NO_COMPRESSION, chunkSize: 1 << 20 });
+  await Promise.all([pipeline(tar.stdout, store, createWriteStream(archive)), once(tar, 'exit')]);
+  if (tar.exitCode !== 0) throw new Error(`tar could not pack ${root}`);
+
+  await rm(root, { recursive: true });
+  return archive;
+}
+
+function copy(from: string, to: string): Promise<void> {
+  return cp(from, to, { dereference: true });
+}
