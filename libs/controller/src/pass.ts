@@ -34,7 +34,8 @@ export class Pass<T extends Resource> implements Context {
   async run(): Promise<number | undefined> {
     let outcome: Outcome<T> | undefined;
     try {
-      outcome = this.#resource.metadata.deletionTimestamp ? await this.#finalize() : await this.#reconcile();
+      if (this.#resource.metadata.deletionTimestamp) await this.#finalize();
+      else outcome = await this.#reconcile();
     } catch (error) {
       if (!this.signal.aborted && !isApiError(error, 409)) {
         // The cause belongs in the status, but it is the error worth throwing even if this write fails too.
@@ -57,7 +58,7 @@ export class Pass<T extends Resource> implements Context {
     if (!finalizers.includes(FINALIZER)) await this.#setFinalizers([...finalizers, FINALIZER]);
   }
 
-  async #finalize(): Promise<undefined> {
+  async #finalize(): Promise<void> {
     const { finalizers = [] } = this.#resource.metadata;
     if (!finalizers.includes(FINALIZER)) return;
     await this.#options.reconciler.finalize?.(this.#resource, this);

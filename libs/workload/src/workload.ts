@@ -60,7 +60,7 @@ export function toWorkload(app: KranixApp, { revision, template, serving }: Rele
   const replicas = autoscaling?.minReplicas ?? spec.replicas ?? defaults.replicas;
   return create(WorkloadSchema, {
     id,
-    revisions: [{ track: Track.STABLE, name: revision, replicas, template: template as JsonObject }],
+    revisions: [{ track: Track.STABLE, name: revision, replicas, template: template }],
     service: serviceOf(serving ? withPortsOf(serving, spec) : spec),
     autoscaling,
     rollout: rolloutOf(spec),

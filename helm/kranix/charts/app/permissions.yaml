@@ -23,7 +23,7 @@ namespaced:
     verbs: [get, list, watch, create, patch, update, delete]
   - apiGroups: [apps]
     resources: [controllerrevisions]
-    verbs: [list, watch, create, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   # Pods tell why an app is unwell, and autoHeal deletes stuck ones.
   - apiGroups: ['']
     resources: [pods]

@@ -58,11 +58,12 @@ function* checkContainers({ spec }: Patch, appName: string) {
   for (const list of ['containers', 'initContainers'] as const) {
     for (const [index, { name, image, $patch }] of (spec?.[list] ?? []).entries()) {
       const path = ['spec', list, index];
-      if (list === 'containers' && (name === appName || name === undefined)) {
-        if ($patch) yield error([...path, '$patch'], KEEP_MAIN);
-        if (image !== undefined)
-          yield error([...path, 'image'], 'would override spec.image; set the image there');
-      } else if (name && !image && $patch !== 'delete') {
+      // An entry without a name replaces the whole list.
+      const isMain = list === 'containers' && (name === appName || name === undefined);
+      if (isMain && $patch) yield error([...path, '$patch'], KEEP_MAIN);
+      if (isMain && image !== undefined)
+        yield error([...path, 'image'], 'would override spec.image; set the image there');
+      if (!isMain && name && !image && $patch !== 'delete') {
         yield error(
           path,
           `adds container "${name}" without an image; the main container is named "${appName}"`,

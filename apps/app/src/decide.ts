@@ -1,0 +1,119 @@
+// The rollout policy: no client, no clock, no await.
+import { LOCAL_CLUSTER, type RevisionStatus } from '@kranix/core-api';
+import { Annotation, type ClusterState, type KranixApp } from '@kranix/kranix-api';
+import { digest, renderTemplate, revisionOf, type Release } from '@kranix/workload';
+import { deadlineMs, explainDelay, isHealthy, rolloutDueAt } from './health.ts';
+import type { Frozen } from './history.ts';
+import { planRestarts } from './restarts.ts';
+
+export interface Observed {
+  /** Deployment `<app>`, if it exists. */
+  live: RevisionStatus | undefined;
+  history: ReadonlyMap<string, Frozen>;
+  now: number;
+}
+
+export interface Plan {
+  /** The revision of the spec. */
+  revision: string;
+  /** What the status is to record. */
+  state: ClusterState;
+  /** What to run. Undefined only if that is a revision which the history has lost. */
+  release: Release | undefined;
+  /** The spec's revision, if it has to be frozen before anything else is written. */
+  freeze?: Frozen;
+  /** The UIDs of stuck pods to replace. */
+  restart: string[];
+}
+
+export function recordedState({ status }: KranixApp): ClusterState {
+  return status?.clusters?.find(({ name }) => name === LOCAL_CLUSTER) ?? { name: LOCAL_CLUSTER };
+}
+
+/**
+ * A rollback is decided in one pass and carried out in the next, from the status. The other way round,
+ * a crash in between would forget the failure and deploy the failed revision again.
+ */
+export function decide(app: KranixApp, observed: Observed): Plan {
+  const { spec } = app;
+  const { live, history, now } = observed;
+  const revision = revisionOf(app);
+  const recorded = resume(app, revision);
+  const state = advance(app, revision, recorded, observed);
+
+  const stable = history.get(state.stableRevision ?? '');
+  const frozen = history.get(revision);
+  const plan: Plan = { revision, state, release: undefined, restart: [] };
+  if (recorded.failedRevision) {
+    plan.release = stable && {
+      revision: state.stableRevision ?? '',
+      template: stable.template,
+      serving: stable.spec,
+    };
+  } else {
+    const template = frozen?.template ?? renderTemplate(app);
+    const unproven =
+      revision !== state.stableRevision && !state.progress?.readyReplicas && live?.desiredReplicas !== 0;
+    plan.release = { revision, template, serving: unproven ? stable?.spec : undefined };
+    // A first deploy is frozen only once it is healthy, and so costs no write until there is something to keep.
+    if (!frozen && state.stableRevision) plan.freeze = { spec, template };
+  }
+
+  // A candidate that is stuck is rolled back instead.
+  if (!spec.autoHeal || state.candidateRevision || !live || live.name !== plan.release?.revision) return plan;
+  const { restarts, pods } = planRestarts(spec, live, state.restarts, now);
+  return { ...plan, state: { ...state, restarts }, restart: pods };
+}
+
+/** The recorded state or, after a change of spec or a retry, a fresh one with the same stable revision. */
+function resume(app: KranixApp, revision: string): ClusterState {
+  const recorded = recordedState(app);
+  // Scaling or pausing an app is no request to try a failed revision again.
+  const { replicas, autoScaling, suspend, ...intent } = app.spec;
+  const attempt = digest([revision, intent]);
+  // Nor is removing the annotation, as a re-apply from Git may.
+  const observedRetry = app.metadata.annotations?.[Annotation.retry] ?? recorded.observedRetry;
+  if (attempt === recorded.attempt && observedRetry === recorded.observedRetry) return recorded;
+  return { name: recorded.name, stableRevision: recorded.stableRevision, attempt, observedRetry };
+}
+
+function advance(
+  { spec }: KranixApp,
+  revision: string,
+  recorded: ClusterState,
+  { live, history, now }: Observed,
+): ClusterState {
+  if (recorded.failedRevision) return recorded;
+  const { candidateRevision, progress, ...settled } = recorded;
+
+  // It need not be the spec's revision: the spec may have moved on, or a restore may have lost the status.
+  if (live && isHealthy(live) && (live.name === revision || history.has(live.name)))
+    settled.stableRevision = live.name;
+  if (settled.stableRevision === revision) return settled;
+
+  const rolling = { ...settled, candidateRevision: settled.stableRevision && revision };
+  if (!isRollingOut(live, revision)) return rolling;
+  const ready = live.updatedReadyReplicas;
+  const state = {
+    ...rolling,
+    progress: progress && ready <= progress.readyReplicas ? progress : progressOf(live, now),
+  };
+
+  const canRollBack = spec.autoHeal && history.has(settled.stableRevision ?? '');
+  if (!canRollBack || now < rolloutDueAt(spec, state)) return state;
+  const { reason, message } = explainDelay(live);
+  return {
+    ...settled,
+    failedRevision: revision,
+    failure: `${reason} after ${deadlineMs(spec) / 1000}s: ${message}`,
+  };
+}
+
+/** The deadline runs only while the Deployment has the revision, and pods to try it on. */
+export function isRollingOut(live: RevisionStatus | undefined, revision: string): live is RevisionStatus {
+  return live?.name === revision && live.desiredReplicas > 0;
+}
+
+export function progressOf(live: RevisionStatus, now: number): ClusterState['progress'] {
+  return { readyReplicas: live.updatedReadyReplicas, at: new Date(now).toISOString() };
+}

@@ -1,0 +1,171 @@
+import { Action, type WorkloadId } from '@kranix/core-api';
+import {
+  controllerOf,
+  isApiError,
+  keyOf,
+  type CallOptions,
+  type Client,
+  type Cluster,
+  type Informer,
+} from '@kranix/kube';
+import { digest } from '@kranix/workload';
+import QuickLRU from 'quick-lru';
+import type { Child, ChildKind } from './child-kinds.ts';
+import { fingerprint, hasSameStamp, isIntact, replacementOf, stamp, toCached, type Cached } from './drift.ts';
+import { assertAdoptable, isOurs } from './ownership.ts';
+import { asRefusal } from './refusal.ts';
+
+export interface Claim<T> extends CallOptions {
+  id: WorkloadId;
+  /** What to do with an object of the same name that is not ours. */
+  foreign: 'refuse' | 'adopt' | 'leave';
+  /** Changes that follow the live object, and so are no reason to write. */
+  adjust?: (desired: T, live: T | undefined) => T;
+}
+
+const MAX_ATTEMPTS = 4;
+
+/** The children of one kind: their cache, and the writes that bring one to its desired state. */
+export class ChildSet<T extends Child> {
+  readonly cache: Informer<T, Cached<T>>;
+  readonly #childKind: ChildKind<T>;
+  readonly #client: Client;
+  /** Objects that look edited, but that the API server has shown a write would not change. Saves asking again. */
+  readonly #verified = new Map<string, string>();
+  /** Names that a foreign object held when last tried. Saves a doomed create on every resync. */
+  readonly #taken = new QuickLRU<string, true>({ maxSize: 10_000 });
+
+  constructor(cluster: Cluster, childKind: ChildKind<T>) {
+    this.#childKind = childKind;
+    this.#client = cluster.client;
+    const { kind, labelSelector } = childKind;
+    this.cache = cluster.informer(kind, { labelSelector, trim: (object) => toCached(childKind, object) });
+    this.cache.onChange((after, before) => {
+      if (!after && before) this.#verified.delete(keyOf(before.metadata));
+    });
+  }
+
+  get kind(): string {
+    return this.#childKind.kind.kind;
+  }
+
+  /** The child of this name, if it exists and is the workload's. */
+  find(id: WorkloadId, name: string): Cached<T> | undefined {
+    const live = this.cache.get(keyOf({ namespace: id.namespace, name }));
+    return live && isOurs(live, id) ? live : undefined;
+  }
+
+  /** Resolves to what was done, if anything; throws a Refusal for what only a person can fix. */
+  async ensure(desired: T, claim: Claim<T>): Promise<Action | undefined> {
+    const key = keyOf(desired.metadata);
+    const stamped = stamp(desired);
+    let reread = this.#taken.delete(key);
+    // Every write names the version that it was decided on, so losing a race means deciding again.
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const fetched = reread ? await this.#fetch(desired, claim) : undefined;
+        const live = reread ? fetched && toCached(this.#childKind, fetched) : this.cache.get(key);
+        return await (live ? this.#update(stamped, live, claim) : this.#create(stamped, claim));
+      } catch (error) {
+        if (!isApiError(error, 409) || attempt === MAX_ATTEMPTS)
+          throw asRefusal(`${this.kind} ${key}`, error);
+        reread = true;
+      }
+    }
+  }
+
+  async remove(id: WorkloadId, name: string, options: CallOptions): Promise<Action | undefined> {
+    const live = this.find(id, name);
+    if (!live || live.metadata.deletionTimestamp) return undefined;
+    return (await this.#client.delete(this.#childKind.kind, live.metadata, options))
+      ? Action.DELETED
+      : undefined;
+  }
+
+  async #create(stamped: T, { adjust, signal }: Claim<T>): Promise<Action> {
+    // The cache does not show foreign objects, so this has to be a write that cannot touch one.
+    const wanted = adjust?.(stamped, undefined) ?? stamped;
+    this.#settle(wanted, await this.#client.applyNew(this.#childKind.kind, wanted, { signal }));
+    return Action.CREATED;
+  }
+
+  async #update(stamped: T, live: Cached<T>, claim: Claim<T>): Promise<Action | undefined> {
+    if (!this.#mayWrite(live, claim)) return undefined;
+    const wanted = this.#wanted(stamped, live, claim);
+    if (isIntact(wanted, live) || this.#verified.get(keyOf(live.metadata)) === proofOf(wanted, live))
+      return undefined;
+
+    const applies =
+      live.writers === 'ourApplies' &&
+      !hasSameStamp(wanted, live) &&
+      isOurs(live, claim.id) &&
+      controllerOf(live)?.uid === controllerOf(wanted)?.uid &&
+      !this.#childKind.needsReplace?.(wanted, live);
+    if (!applies) return this.#replace(stamped, claim);
+
+    const metadata = { ...wanted.metadata, resourceVersion: live.metadata.resourceVersion };
+    this.#settle(
+      wanted,
+      await this.#client.apply(this.#childKind.kind, { ...wanted, metadata }, { signal: claim.signal }),
+    );
+    return Action.UPDATED;
+  }
+
+  /** Unlike an apply, this also removes what others have added. */
+  async #replace(stamped: T, claim: Claim<T>): Promise<Action | undefined> {
+    const { kind } = this.#childKind;
+    const { id, signal } = claim;
+    const live = await this.#fetch(stamped, claim);
+    if (!live) return this.#create(stamped, claim);
+    if (!this.#mayWrite(live, claim)) return undefined;
+
+    const wanted = this.#wanted(stamped, live, claim);
+    const replacement = replacementOf(this.#childKind, wanted, live);
+    const asked = !hasSameStamp(wanted, live);
+    // Only the API server can tell an edit from what its defaults and admission would put back anyway.
+    if (
+      !asked &&
+      fingerprint(await this.#client.replace(kind, replacement, { dryRun: true, signal })) ===
+        fingerprint(live)
+    ) {
+      this.#settle(wanted, live);
+      return undefined;
+    }
+    this.#settle(wanted, await this.#client.replace(kind, replacement, { signal }));
+    if (!isOurs(live, id)) return Action.ADOPTED;
+    return asked ? Action.UPDATED : Action.RESTORED;
+  }
+
+  #mayWrite(live: T, { id, foreign }: Claim<T>): boolean {
+    const key = keyOf(live.metadata);
+    if (!isOurs(live, id)) {
+      this.#taken.set(key, true);
+      assertAdoptable(`${this.kind} ${key}`, live, foreign !== 'refuse');
+      if (foreign === 'leave') return false;
+    }
+    // It is made anew once it has gone.
+    return !live.metadata.deletionTimestamp;
+  }
+
+  #wanted(stamped: T, live: T, { adjust }: Claim<T>): T {
+    const carried = this.#childKind.carryOver?.(stamped, live) ?? stamped;
+    return adjust?.(carried, live) ?? carried;
+  }
+
+  /** Records that `result` is what the API server makes of `wanted`. */
+  #settle(wanted: T, result: T): void {
+    const key = keyOf(result.metadata);
+    const cached = this.cache.remember(result);
+    this.#taken.delete(key);
+    if (isIntact(wanted, cached)) this.#verified.delete(key);
+    else this.#verified.set(key, proofOf(wanted, cached));
+  }
+
+  #fetch({ metadata }: T, { signal }: CallOptions): Promise<T | undefined> {
+    return this.#client.get(this.#childKind.kind, metadata, { signal });
+  }
+}
+
+function proofOf(wanted: Child, live: Child): string {
+  return digest(wanted) + fingerprint(live);
+}

@@ -1,0 +1,117 @@
+// Why a pod is not ready. Messages leave out counts and timers, so that one fault keeps one wording.
+import { Reason } from '@kranix/core-api';
+import type { ContainerStatus, Pod } from '@kranix/kube';
+import type { Cause } from './refusal.ts';
+
+export interface Diagnosis extends Cause {
+  /** When the pod stopped being ready, or began trying to be. */
+  since: number;
+}
+
+const PULL_FAILURE =
+  /^(ErrImage|ImagePull|ImageInspect|InvalidImageName|RegistryUnavailable|SignatureValidation)/;
+const CONFIG_FAILURE = /^(CreateContainer|RunContainer|PreCreateHook|PreStartHook|PostStartHook)/;
+
+/** Undefined for a pod that is ready. */
+export function diagnose(pod: Pod): Diagnosis | undefined {
+  const ready = conditionOf(pod, 'Ready');
+  if (ready?.status === 'True') return undefined;
+  const since = Date.parse(ready?.lastTransitionTime ?? pod.metadata.creationTimestamp ?? '');
+  const fault = schedulingFault(pod) ?? containerFault(pod, since);
+  return fault ? { since, ...fault } : withoutFault(pod, since);
+}
+
+function conditionOf({ status }: Pod, wanted: string) {
+  return status?.conditions?.find(({ type }) => type === wanted);
+}
+
+function see({ metadata: { namespace = '', name } }: Pod, command: string): string {
+  return `see "kubectl -n ${namespace} ${command} ${name}"`;
+}
+
+function schedulingFault(pod: Pod): Cause | undefined {
+  const { reason, message = '' } = conditionOf(pod, 'PodScheduled') ?? {};
+  if (reason !== 'Unschedulable') return undefined;
+  const why = message.replace(/\.?( no new claims to deallocate,)? preemption:.*/s, '');
+  return {
+    reason: Reason.Unschedulable,
+    message: `no node fits the pod (${why}); lower its requests, relax its placement, or add a node`,
+  };
+}
+
+function containerFault(pod: Pod, since: number): Cause | undefined {
+  const { initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
+  return [...initContainerStatuses, ...containerStatuses]
+    .filter(({ ready }) => !ready)
+    .map(
+      (container) =>
+        waitingFault(container) ??
+        exitFault(container, since, see(pod, `logs -c ${container.name} --previous`)),
+    )
+    .find(Boolean);
+}
+
+function withoutFault(pod: Pod, since: number): Diagnosis {
+  const { containerStatuses = [] } = pod.status ?? {};
+  const unready = containerStatuses.find(({ ready }) => !ready);
+  const startedAt = Date.parse(unready?.state?.running?.startedAt ?? '');
+  const describe = (stage: string) => `pod ${pod.metadata.name} ${stage}; ${see(pod, 'describe pod')}`;
+  if (since > startedAt)
+    return { since, reason: Reason.NotReady, message: describe('has stopped passing its readiness probe') };
+  if (containerStatuses.length > 0 && !unready) {
+    // A readiness gate is pending, as is usual at first, or the node has gone quiet.
+    const reason =
+      conditionOf(pod, 'Ready')?.reason === 'ReadinessGatesNotReady' ? Reason.Starting : Reason.NotReady;
+    return { since, reason, message: describe('is not ready, though its containers are') };
+  }
+  // Time spent waiting for an image or a volume is not held against a container that has just started.
+  const stage = startedAt ? 'has not passed its readiness probe' : 'has not started';
+  return { since: startedAt || since, reason: Reason.Starting, message: describe(stage) };
+}
+
+function waitingFault({ name, image, state }: ContainerStatus): Cause | undefined {
+  const { reason = '', message = reason } = state?.waiting ?? {};
+  if (PULL_FAILURE.test(reason)) {
+    // The kubelet alternates between the error, and a back-off notice that repeats it.
+    const why = message.replace(/^Back-off pulling image "[^"]*": (ErrImagePull: )?/, '');
+    return {
+      reason: Reason.ImagePullFailed,
+      message: `image ${image} cannot be pulled (${why}); check its name and imagePullSecrets`,
+    };
+  }
+  if (CONFIG_FAILURE.test(reason)) {
+    return {
+      reason: Reason.ContainerConfigError,
+      message: `container ${name} cannot be started: ${message}`,
+    };
+  }
+  return undefined;
+}
+
+function exitFault(
+  { name, state, lastState }: ContainerStatus,
+  since: number,
+  seeLogs: string,
+): Cause | undefined {
+  // An earlier exit is not the cause if the pod has been ready after it.
+  const recovered = since > Date.parse(state?.running?.startedAt ?? '');
+  const exit = state?.terminated ?? (recovered ? undefined : lastState?.terminated);
+  if (!exit) return undefined;
+  if (exit.reason === 'OOMKilled') {
+    return {
+      reason: Reason.OOMKilled,
+      message: `container ${name} ran out of memory; raise its memory limit`,
+    };
+  }
+  // Any other exit message was written by the container, and could hold a secret.
+  if (exit.reason === 'StartError') {
+    return {
+      reason: Reason.CrashLoop,
+      message: `container ${name} cannot be started (${exit.message ?? ''}); check its command`,
+    };
+  }
+  return {
+    reason: Reason.CrashLoop,
+    message: `container ${name} exits with code ${exit.exitCode}; ${seeLogs}`,
+  };
+}

@@ -1,0 +1,1 @@
+export { ClusterCore } from './core.ts';

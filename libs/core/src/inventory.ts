@@ -1,0 +1,93 @@
+import { create } from '@bufbuild/protobuf';
+import {
+  LOCAL_CLUSTER,
+  WorkloadIdSchema,
+  WorkloadStatusSchema,
+  type WorkloadId,
+  type WorkloadStatus,
+} from '@kranix/core-api';
+import { keyOf, type Cluster, type HorizontalPodAutoscaler, type KubeObject } from '@kranix/kube';
+import { deploymentName, TRACKS } from '@kranix/workload';
+import { Changes } from './changes.ts';
+import { autoscalerKind, deploymentKind, serviceKind } from './child-kinds.ts';
+import { ChildSet } from './child-set.ts';
+import { ownerOf } from './ownership.ts';
+import { Pods } from './pods.ts';
+import { revisionStatusOf } from './status.ts';
+
+/** The objects of all workloads in one cluster, and what they say about each workload. */
+export class Inventory {
+  readonly deployments;
+  readonly services;
+  readonly autoscalers;
+  readonly pods;
+  readonly #autoscalersByTarget;
+  readonly #changes = new Changes<WorkloadId>();
+
+  constructor(cluster: Cluster) {
+    this.deployments = new ChildSet(cluster, deploymentKind);
+    this.services = new ChildSet(cluster, serviceKind);
+    this.autoscalers = new ChildSet(cluster, autoscalerKind);
+    this.pods = new Pods(cluster);
+    this.#autoscalersByTarget = this.autoscalers.cache.index(targetsOf);
+
+    // Both sides of a change, since the edit may be the removal of what made the object ours.
+    const touch = (...objects: (KubeObject | undefined)[]) => {
+      for (const id of objects.flatMap(workloadsOf)) this.#changes.publish(keyOfWorkload(id), id);
+    };
+    const touchDeployment = (key: string) => touch(this.deployments.cache.get(key));
+    for (const { cache } of [this.deployments, this.services, this.autoscalers]) cache.onChange(touch);
+    this.autoscalers.cache.onChange((...versions) => versions.flatMap(targetsOf).forEach(touchDeployment));
+    this.pods.onChange(({ metadata: { namespace }, app }) =>
+      touchDeployment(keyOf({ namespace, name: app })),
+    );
+  }
+
+  /** Every HorizontalPodAutoscaler, ours or not, that targets this Deployment. */
+  autoscalersOf(namespace: string, name: string): HorizontalPodAutoscaler[] {
+    return this.#autoscalersByTarget(keyOf({ namespace, name }));
+  }
+
+  statusOf(id: WorkloadId): WorkloadStatus {
+    const revisions = TRACKS.flatMap((track) => {
+      const name = deploymentName(id, track);
+      const deployment = this.deployments.find(id, name);
+      if (!deployment) return [];
+      const autoscaler = this.autoscalersOf(id.namespace, name)[0]?.metadata.name;
+      return [{ ...revisionStatusOf(deployment, this.pods.of(id, track)), track, autoscaler }];
+    });
+    return create(WorkloadStatusSchema, { id, revisions });
+  }
+
+  async *watch(signal: AbortSignal): AsyncGenerator<WorkloadStatus[]> {
+    const snapshot = () => {
+      const ids = [...this.deployments.cache.values()].flatMap(workloadsOf);
+      return [...new Map(ids.map((id) => [keyOfWorkload(id), id])).values()];
+    };
+    for await (const ids of this.#changes.follow(snapshot, signal)) yield ids.map((id) => this.statusOf(id));
+  }
+}
+
+function workloadsOf(child: KubeObject | undefined): WorkloadId[] {
+  const [appNamespace, name] = (child && ownerOf(child)?.split('/')) ?? [];
+  if (!child || !name) return [];
+  return [
+    create(WorkloadIdSchema, {
+      cluster: LOCAL_CLUSTER,
+      namespace: child.metadata.namespace,
+      name,
+      appNamespace,
+    }),
+  ];
+}
+
+function keyOfWorkload({ namespace, appNamespace, name }: WorkloadId): string {
+  return `${namespace}/${appNamespace}/${name}`;
+}
+
+function targetsOf(autoscaler: HorizontalPodAutoscaler | undefined): string[] {
+  const target = autoscaler?.spec?.scaleTargetRef;
+  return target?.kind === 'Deployment'
+    ? [keyOf({ namespace: autoscaler?.metadata.namespace, name: target.name })]
+    : [];
+}

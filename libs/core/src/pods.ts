@@ -1,0 +1,65 @@
+import type { Track, WorkloadId } from '@kranix/core-api';
+import { Label } from '@kranix/kranix-api';
+import {
+  controllerOf,
+  Pod,
+  type CallOptions,
+  type Client,
+  type Cluster,
+  type KubeObject,
+} from '@kranix/kube';
+import { trackLabel } from '@kranix/workload';
+import { diagnose, type Diagnosis } from './diagnosis.ts';
+
+/** All that core keeps of a pod. */
+export interface PodSummary extends KubeObject {
+  app: string;
+  track?: string;
+  revision?: string;
+  /** Whether it is one of a Deployment's pods, and neither going nor finished. */
+  counts: boolean;
+  unready?: Diagnosis;
+}
+
+/** The pods of all workloads. */
+export class Pods {
+  readonly #client: Client;
+  readonly #cache;
+  readonly #byTrack;
+
+  constructor(cluster: Cluster) {
+    this.#client = cluster.client;
+    this.#cache = cluster.informer(Pod, { labelSelector: Label.app, trim: summarize });
+    this.#byTrack = this.#cache.index((pod) =>
+      pod.counts ? [[pod.metadata.namespace, pod.app, pod.track].join('/')] : [],
+    );
+  }
+
+  onChange(listener: (pod: PodSummary) => void): void {
+    this.#cache.onChange((after, before) => listener((after ?? before) as PodSummary));
+  }
+
+  /** By name. */
+  of({ namespace, name }: WorkloadId, track: Track): PodSummary[] {
+    return this.#byTrack([namespace, name, trackLabel(track)].join('/')).sort((a, b) =>
+      a.metadata.name < b.metadata.name ? -1 : 1,
+    );
+  }
+
+  delete({ metadata }: PodSummary, options: CallOptions): Promise<boolean> {
+    return this.#client.delete(Pod, metadata, options);
+  }
+}
+
+function summarize(pod: Pod): PodSummary {
+  const { name, namespace, uid, resourceVersion, labels = {}, deletionTimestamp } = pod.metadata;
+  const finished = pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed';
+  return {
+    metadata: { name, namespace, uid, resourceVersion },
+    app: labels[Label.app] ?? '',
+    track: labels[Label.track],
+    revision: labels[Label.revision],
+    counts: controllerOf(pod)?.kind === 'ReplicaSet' && !deletionTimestamp && !finished,
+    unready: diagnose(pod),
+  };
+}

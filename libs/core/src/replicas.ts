@@ -1,0 +1,31 @@
+import { Reason, type Workload } from '@kranix/core-api';
+import type { Deployment, HorizontalPodAutoscaler } from '@kranix/kube';
+import { identify } from '@kranix/workload';
+import { isOurs } from './ownership.ts';
+import { Refusal } from './refusal.ts';
+
+/**
+ * While an autoscaler is in charge, every write carries the live count: leaving the field out of an
+ * apply would reset it to 1. `targeting` are the autoscalers that target this Deployment.
+ */
+export function keepAutoscaledCount(workload: Workload, targeting: HorizontalPodAutoscaler[]) {
+  return (desired: Deployment, live: Deployment | undefined): Deployment => {
+    const id = identify(workload);
+    const ours = workload.autoscaling !== undefined && desired.metadata.name === id.name;
+    if (!desired.spec || (!ours && targeting.every((autoscaler) => isOurs(autoscaler, id)))) return desired;
+
+    // A deleted Deployment comes back at the size that the autoscaler last chose.
+    const count = live ? live.spec?.replicas : targeting[0]?.status?.desiredReplicas;
+    // An autoscaler does not wake a Deployment from zero. Only another tool can have meant it to be there.
+    const replicas = count === undefined || (count === 0 && (ours || !live)) ? desired.spec.replicas : count;
+    return { ...desired, spec: { ...desired.spec, replicas } };
+  };
+}
+
+/** Kubernetes stops scaling a Deployment that two autoscalers target. */
+export function assertNoRival({ name }: { name: string }, targeting: HorizontalPodAutoscaler[]): void {
+  const rival = targeting.find(({ metadata }) => metadata.name !== name);
+  if (!rival) return;
+  const message = `HorizontalPodAutoscaler ${rival.metadata.name} already targets Deployment ${name}; delete it, or turn off autoScaling`;
+  throw new Refusal({ reason: Reason.Conflict, message });
+}

@@ -1,0 +1,41 @@
+import { timestampFromMs } from '@bufbuild/protobuf/wkt';
+import { Label } from '@kranix/kranix-api';
+import type { Deployment } from '@kranix/kube';
+import type { PodSummary } from './pods.ts';
+import { rejectionOf } from './refusal.ts';
+
+export function revisionStatusOf(deployment: Deployment, allPods: PodSummary[]) {
+  const { metadata, spec, status = {} } = deployment;
+  const { replicas = 0, readyReplicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
+  const name = spec?.template.metadata?.labels?.[Label.revision];
+  const desired = spec?.replicas ?? 1;
+  // Until the Deployment controller has seen the latest spec, its status is about an earlier one.
+  const observed = status.observedGeneration === metadata.generation && !metadata.deletionTimestamp;
+  const failure = observed
+    ? status.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True')
+    : undefined;
+  const pods = allPods.filter((pod) => pod.revision === name);
+  const unreadyPods = pods.flatMap(({ metadata: { name, uid }, unready }) =>
+    unready
+      ? [
+          {
+            name,
+            uid,
+            since: timestampFromMs(unready.since),
+            cause: { reason: unready.reason, message: unready.message },
+          },
+        ]
+      : [],
+  );
+  return {
+    name,
+    desiredReplicas: desired,
+    replicas,
+    readyReplicas,
+    updatedReplicas: observed ? updatedReplicas : 0,
+    updatedReadyReplicas: pods.length - unreadyPods.length,
+    complete: observed && [replicas, updatedReplicas, availableReplicas].every((count) => count === desired),
+    unreadyPods,
+    creationFailure: failure && rejectionOf('pods', failure.message ?? ''),
+  };
+}
