@@ -47,8 +47,5 @@ crdHook:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [kranixapps.kranix.io]
-    verbs: [get, patch]
-  # RBAC cannot limit a create to a name.
-  - apiGroups: [apiextensions.k8s.io]
-    resources: [customresourcedefinitions]
-    verbs: [create]
+    # A name limits create too, because the hook creates with server-side apply and not with a POST.
+    verbs: [get, create, patch]
