@@ -26,7 +26,8 @@ export async function installChart(cluster: ClusterAccess, options: ChartOptions
   const { values, release, namespace } = { ...defaults, ...options };
   const install = ['upgrade', '--install', release, chart, '--namespace', namespace, '--create-namespace'];
   try {
-    await helm(cluster, [...install, '--values=-', '--wait', '--timeout=2m'], {
+    // Given no values, an upgrade would otherwise keep the previous ones.
+    await helm(cluster, [...install, '--reset-values', '--values=-', '--wait', '--timeout=2m'], {
       input: JSON.stringify(values),
     });
   } catch (cause) {
