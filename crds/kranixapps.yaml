@@ -71,7 +71,7 @@ spec:
               required:
                 - image
               x-kubernetes-validations:
-                - rule: self.?__namespace__ == oldSelf.?__namespace__
+                - rule: "has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)"
                   message: cannot be added, changed or removed; create a new KranixApp instead
                   fieldPath: .namespace
                 - rule: "!self.?rollout.healthCheckPath.hasValue() || size(self.?ports.orValue([])) > 0"

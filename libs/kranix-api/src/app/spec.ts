@@ -211,7 +211,7 @@ export const appSpec = withRules(
   [
     {
       field: 'namespace',
-      cel: 'self.?__namespace__ == oldSelf.?__namespace__',
+      cel: 'has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)',
       message: 'cannot be added, changed or removed; create a new KranixApp instead',
     },
     {
