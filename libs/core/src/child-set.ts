@@ -11,7 +11,7 @@ import {
 import { digest } from '@kranix/workload';
 import QuickLRU from 'quick-lru';
 import type { Child, ChildKind } from './child-kinds.ts';
-import { fingerprint, hasSameStamp, isIntact, replacementOf, stamp, toCached, type Cached } from './drift.ts';
+import { fingerprint, isIntact, isOutdated, replacementOf, stamp, toCached, type Cached } from './drift.ts';
 import { assertAdoptable, isOurs } from './ownership.ts';
 import { asRefusal } from './refusal.ts';
 
@@ -97,7 +97,7 @@ export class ChildSet<T extends Child> {
 
     const applies =
       live.writers === 'ourApplies' &&
-      !hasSameStamp(wanted, live) &&
+      isOutdated(wanted, live) &&
       isOurs(live, claim.id) &&
       controllerOf(live)?.uid === controllerOf(wanted)?.uid &&
       !this.#childKind.needsReplace?.(wanted, live);
@@ -121,7 +121,7 @@ export class ChildSet<T extends Child> {
 
     const wanted = this.#wanted(stamped, live, claim);
     const replacement = replacementOf(this.#childKind, wanted, live);
-    const asked = !hasSameStamp(wanted, live);
+    const asked = isOutdated(wanted, live);
     // Only the API server can tell an edit from what its defaults and admission would put back anyway.
     if (
       !asked &&

@@ -41,8 +41,10 @@ export function stamp<T extends Child>(object: T): T {
   return { ...object, metadata: { ...object.metadata, annotations } };
 }
 
-export function hasSameStamp(a: Child, b: Child): boolean {
-  return a.metadata.annotations?.[Annotation.applied] === b.metadata.annotations?.[Annotation.applied];
+/** Whether `live` was last written for another desired state, as opposed to being edited since. */
+export function isOutdated(desired: Child, live: Child): boolean {
+  const applied = live.metadata.annotations?.[Annotation.applied];
+  return applied !== undefined && applied !== desired.metadata.annotations?.[Annotation.applied];
 }
 
 /** True only if `live` is certainly as desired. False may be an edit, or just defaulting and admission at work. */

@@ -86,8 +86,6 @@ function keyOfWorkload({ namespace, appNamespace, name }: WorkloadId): string {
 }
 
 function targetsOf(autoscaler: HorizontalPodAutoscaler | undefined): string[] {
-  const target = autoscaler?.spec?.scaleTargetRef;
-  return target?.kind === 'Deployment'
-    ? [keyOf({ namespace: autoscaler?.metadata.namespace, name: target.name })]
-    : [];
+  if (autoscaler?.spec?.scaleTargetRef.kind !== 'Deployment') return [];
+  return [keyOf({ namespace: autoscaler.metadata.namespace, name: autoscaler.spec.scaleTargetRef.name })];
 }

@@ -1,0 +1,39 @@
+import { grantChartRbac, startApiServer } from '@kranix/tools';
+import { installCrds, startController } from './controller.ts';
+
+/**
+ * Gives a test file an API server with the CRDs, and a way to start controllers on it with the chart's
+ * RBAC. With `shared`, one controller runs for the whole file; others are ended after each test.
+ */
+export function useStack({ shared = false } = {}) {
+  const started = [];
+  const stack = {
+    async start(env = {}, values = {}) {
+      const controller = await startController(await grantChartRbac(stack.server, { values }), env);
+      started.push(controller);
+      return controller;
+    },
+
+    /** The controller's requests to change something in a namespace, dry runs aside. */
+    async writes(namespace) {
+      return (await stack.server.requests())
+        .filter((request) => request.namespace === namespace && !request.dryRun)
+        .filter(({ verb }) => !['get', 'list', 'watch'].includes(verb))
+        .map(
+          ({ verb, resource, subresource }) => `${verb} ${resource}${subresource ? `/${subresource}` : ''}`,
+        );
+    },
+  };
+
+  beforeAll(async () => {
+    stack.server = await startApiServer({ audit: true });
+    await installCrds(stack.server);
+    if (shared) stack.controller = await startController(await grantChartRbac(stack.server));
+  });
+  afterEach(() => Promise.all(started.splice(0).map((controller) => controller.stop('SIGKILL'))));
+  afterAll(async () => {
+    await stack.controller?.stop('SIGKILL');
+    await stack.server?.stop();
+  });
+  return stack;
+}
