@@ -1,0 +1,25 @@
+import type { Diagnostic, Review } from './review.ts';
+
+/** In the form that editors and CI systems turn into links. */
+export function describeDiagnostic({ file, line, severity, message }: Diagnostic): string {
+  const place = line === undefined ? file : `${file}:${line}`;
+  return `${place}: ${severity === 'warning' ? 'warning: ' : ''}${message}`;
+}
+
+/** For example `2 valid resources, 1 warning, 3 objects of other API groups skipped`. */
+export function summarize({ resources, diagnostics, skipped }: Review): string {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  const warnings = diagnostics.length - errors;
+  return [
+    errors > 0 && count(errors, 'error'),
+    count(resources.length, 'valid resource'),
+    warnings > 0 && count(warnings, 'warning'),
+    skipped > 0 && `${count(skipped, 'object')} of other API groups skipped`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,99 @@
+// The command line. Each command is loaded only when it runs, so that none pays for another's libraries.
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import project from '../../../package.json' with { type: 'json' };
+import type { ClusterOptions } from './cluster/connect.ts';
+import type { RunOptions } from './commands/run.ts';
+import type { StatusOptions } from './commands/status.ts';
+import { controllerNames } from './controllers.ts';
+import type { Host } from './host.ts';
+import type { ManifestOptions } from './manifests/load.ts';
+
+/** Resolves to the exit code. A command fails by throwing an error that gives the cause and the fix. */
+export async function runProgram(args: string[], host: Host): Promise<number> {
+  try {
+    await createProgram(host).parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode;
+    const message = error instanceof Error ? error.message : String(error);
+    for (const line of message.split('\n')) host.terminal.note(`error: ${line}`);
+    return 1;
+  }
+}
+
+function createProgram(host: Host): Command {
+  const program = new Command('kranix')
+    .description('Run applications on Kubernetes from KranixApp resources.')
+    .version(project.version)
+    .exitOverride()
+    .addHelpText('after', examples('validate apps/', 'install', 'run', 'status hello --watch'));
+
+  withCluster(program.command('run'))
+    .description('run controllers in this process, until it is interrupted')
+    .argument('[controller...]', `any of: ${controllerNames.join(', ')} (default: all)`)
+    .option('--config <file>', 'settings; KRANIX_<SECTION>_<KEY> overrides one')
+    .addHelpText('after', examples('run', 'run app --config kranix.yaml --context staging'))
+    .action(async (names: string[], options: RunOptions) => {
+      const { run } = await import('./commands/run.ts');
+      await run(names, options, host);
+    });
+
+  withCluster(program.command('install'))
+    .description('install or upgrade the CRDs')
+    .addHelpText('after', examples('install', 'install --context staging'))
+    .action(async (options: ClusterOptions) => {
+      const { install } = await import('./commands/install.ts');
+      await install(options, host);
+    });
+
+  withCluster(program.command('status'))
+    .description('show how apps are doing')
+    .argument('[app]', 'show this app in detail')
+    .option('-n, --namespace <name>', "where to look (default: the context's namespace)", namespaceName)
+    .addOption(new Option('-A, --all-namespaces', 'look in every namespace').conflicts('namespace'))
+    .option('-w, --watch', 'keep following changes')
+    .addHelpText('after', examples('status -A', 'status hello -n shop --watch'))
+    .action(async (name: string | undefined, options: StatusOptions) => {
+      const { status } = await import('./commands/status.ts');
+      await status(name, options, host);
+    });
+
+  withManifests(program.command('validate'))
+    .description('check manifests, without a cluster')
+    .addHelpText('after', examples('validate app.yaml apps/', 'validate - < app.yaml'))
+    .action(async (paths: string[], options: ManifestOptions) => {
+      const { validate } = await import('./commands/validate.ts');
+      await validate(paths, options, host);
+    });
+
+  withManifests(program.command('render'))
+    .description('print the objects that apps become, without a cluster')
+    .addHelpText('after', examples('render app.yaml', 'render apps/ -n shop > rendered.yaml'))
+    .action(async (paths: string[], options: ManifestOptions) => {
+      const { render } = await import('./commands/render.ts');
+      await render(paths, options, host);
+    });
+
+  return program;
+}
+
+function withCluster(command: Command): Command {
+  return command
+    .option('--kubeconfig <file>', 'the kubeconfig (default: $KUBECONFIG, then ~/.kube/config)')
+    .option('--context <name>', 'its context (default: the current one)');
+}
+
+function withManifests(command: Command): Command {
+  return command
+    .argument('<path...>', 'files, directories, or - for standard input')
+    .option('-n, --namespace <name>', 'the namespace of manifests that name none', namespaceName, 'default');
+}
+
+function namespaceName(text: string): string {
+  if (/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(text)) return text;
+  throw new InvalidArgumentError('Use up to 63 lower-case letters, digits and "-", with no "-" at an end.');
+}
+
+function examples(...commands: string[]): string {
+  return ['\nExamples:', ...commands.map((command) => `  kranix ${command}`)].join('\n');
+}

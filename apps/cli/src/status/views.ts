@@ -1,0 +1,86 @@
+import type { AppStatus, KranixApp } from '@kranix/kranix-api';
+import { keyOf } from '@kranix/kube';
+import type { Row } from './screen.ts';
+
+export type View = (apps: KranixApp[]) => Row[];
+
+const UNKNOWN = '-';
+const WAITING = 'waiting for the controller';
+
+/** One row for each app, under a header. */
+export function tableView({ allNamespaces }: { allNamespaces: boolean }): View {
+  const columns = (namespace: string, ...rest: string[]) => (allNamespaces ? [namespace, ...rest] : rest);
+  const header = { cells: columns('NAMESPACE', 'NAME', 'PHASE', 'READY', 'IMAGE', 'REASON') };
+
+  const rowOf = (app: KranixApp): Row => {
+    const { namespace, name } = app.metadata;
+    const status = currentStatus(app);
+    const reason = status ? (readyCondition(status)?.reason ?? UNKNOWN) : WAITING;
+    return {
+      cells: columns(namespace, name, phaseOf(app), readyCount(status), app.spec.image, reason),
+      whenGone: columns(namespace, name, 'Deleted'),
+    };
+  };
+  return (apps) => (apps.length > 0 ? [header, ...apps.toSorted(byKey).map(rowOf)] : []);
+}
+
+/** One row for each fact about a single app. */
+export const detailView: View = ([app]) => {
+  if (!app) return [];
+  const status = currentStatus(app);
+  const ready = status && readyCondition(status);
+  const facts = {
+    App: keyOf(app.metadata),
+    Phase: phaseOf(app),
+    Replicas: describeReplicas(status),
+    Image: describeImage(app.spec.image, status),
+    Revisions: describeRevisions(status),
+    Ready: ready ? `${ready.status} (${ready.reason})` : 'Unknown',
+    Message: status ? (ready?.message ?? UNKNOWN) : describeWait(app),
+  };
+  return [
+    ...Object.entries(facts).map(([label, value]) => ({ cells: [`${label}:`, value] })),
+    ...(status?.warnings ?? []).map((warning) => ({ cells: ['Warning:', warning] })),
+  ];
+};
+
+/** Undefined while the status is about an earlier spec, whose health says nothing about this one. */
+function currentStatus({ metadata, status }: KranixApp): AppStatus | undefined {
+  return status?.observedGeneration === metadata.generation ? status : undefined;
+}
+
+function readyCondition({ conditions = [] }: AppStatus) {
+  return conditions.find(({ type }) => type === 'Ready');
+}
+
+function phaseOf(app: KranixApp): string {
+  return app.metadata.deletionTimestamp ? 'Terminating' : (currentStatus(app)?.phase ?? UNKNOWN);
+}
+
+function readyCount({ readyReplicas = 0, desiredReplicas }: AppStatus = {}): string {
+  return desiredReplicas === undefined ? UNKNOWN : `${readyReplicas}/${desiredReplicas}`;
+}
+
+function describeReplicas(status: AppStatus = {}): string {
+  const { desiredReplicas, updatedReplicas = 0 } = status;
+  return desiredReplicas === undefined ? UNKNOWN : `${readyCount(status)} ready, ${updatedReplicas} updated`;
+}
+
+/** During a rollout and after a rollback, the spec's image is not the one that serves. */
+function describeImage(image: string, { stableImage = image }: AppStatus = {}): string {
+  return stableImage === image ? image : `${image} (stable: ${stableImage})`;
+}
+
+function describeRevisions({ stableRevision, candidateRevision, failedRevision }: AppStatus = {}): string {
+  const revisions = { stable: stableRevision, candidate: candidateRevision, failed: failedRevision };
+  const present = Object.entries(revisions).flatMap(([role, name]) => (name ? [`${role} ${name}`] : []));
+  return present.join(', ') || UNKNOWN;
+}
+
+function describeWait({ metadata: { generation = 1 } }: KranixApp): string {
+  return `${WAITING} to see generation ${generation}; if this lasts, check that it is running`;
+}
+
+function byKey({ metadata: a }: KranixApp, { metadata: b }: KranixApp): number {
+  return a.namespace.localeCompare(b.namespace, 'en') || a.name.localeCompare(b.name, 'en');
+}
