@@ -42,8 +42,9 @@ export class History {
 
   async freeze(app: KranixApp, revision: string, data: Frozen, options: CallOptions): Promise<void> {
     const metadata = metadataOf(app, revision);
+    const numbers = this.#byApp(keyOf(app.metadata)).map((stored) => stored.revision);
     try {
-      const stored = { metadata, data, revision: app.metadata.generation ?? 0 };
+      const stored = { metadata, data, revision: Math.max(0, ...numbers) + 1 };
       this.#cache.remember(await this.#client.applyNew(ControllerRevision, stored, options));
     } catch (error) {
       if (isApiError(error, 409)) await this.#recover(app, metadata, options);
