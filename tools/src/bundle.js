@@ -10,6 +10,8 @@ for (const app of process.argv.slice(2)) {
     outfile: `dist/apps/${app}/main.js`,
     bundle: true,
     minify: true,
+    // Node prints the whole line that an uncaught error came from.
+    lineLimit: 200,
     sourcemap: 'linked',
     sourcesContent: false,
     platform: 'node',

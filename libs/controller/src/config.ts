@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { check, describeFinding, dnsLabel, duration, parseDuration } from '@kranix/kranix-api';
 import { messageOf } from '@kranix/kube';
-import { parse } from 'yaml';
+import { parse, YAMLParseError } from 'yaml';
 import * as z from 'zod';
 
 const period = duration.refine(
@@ -65,7 +65,9 @@ function readSettings(file: string): Settings {
     // An empty key, such as a section whose lines are all commented out, leaves the default.
     settings = parse(readFileSync(file, 'utf8'), (_key, value) => value ?? undefined) ?? {};
   } catch (error) {
-    throw new Error(`cannot read the config file ${file}: ${messageOf(error)}`, { cause: error });
+    const several = error instanceof YAMLParseError && error.code === 'MULTIPLE_DOCS';
+    const why = several ? 'it has several YAML documents; keep one' : messageOf(error);
+    throw new Error(`cannot read the config file ${file}: ${why}`, { cause: error });
   }
   if (typeof settings !== 'object') throw new Error(`${file} must hold sections such as "operator:"`);
   return settings as Settings;

@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import type * as z from 'zod';
+import * as z from 'zod';
 
 export type FieldPath = readonly (string | number)[];
 
@@ -76,10 +76,16 @@ const NOUNS: Record<string, string> = {
   record: 'a map',
 };
 
+/** Text that would have the expected type without its quotes. */
+const QUOTED: Record<string, RegExp | undefined> = {
+  number: /^-?[\d.]+$/,
+  boolean: /^(true|false|yes|no)$/i,
+};
+
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_type':
-      return explainType(issue.expected, issue.input);
+      return explainType(issue.expected, issue.input) + exampleOf(issue.inst);
     case 'invalid_value':
       return `must be one of ${issue.values.filter(Boolean).join(', ')}`;
     case 'too_big':
@@ -90,6 +96,12 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return undefined;
   }
+}
+
+/** Names a field of the map that was expected, as in `ports: [80]`. */
+function exampleOf(schema: unknown): string {
+  const [field] = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  return field ? ` (with fields such as ${field})` : '';
 }
 
 function bound(side: string, limit: number | bigint, origin: string): string {
@@ -105,7 +117,7 @@ function explainType(expected: string, input: unknown): string {
   }
   if (expected === 'string' && typeof input === 'number')
     return 'must be a string, not a number; put it in quotes';
-  if (typeof input === 'string' && ['number', 'int', 'boolean'].includes(expected)) {
+  if (typeof input === 'string' && QUOTED[expected]?.test(input)) {
     return `must be ${wanted}, not a string; write it without quotes`;
   }
   if (Array.isArray(input))

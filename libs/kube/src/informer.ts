@@ -1,6 +1,6 @@
 import { backoffMs, pause } from './backoff.ts';
 import type { Client, Selection, WatchEvent } from './client.ts';
-import { isApiError } from './errors.ts';
+import { isApiError, messageOf } from './errors.ts';
 import { isNewer, keyOf, type Kind, type KubeObject } from './objects.ts';
 import { Store } from './store.ts';
 
@@ -9,7 +9,7 @@ export interface InformerOptions<Wire, Cached> extends Pick<Selection, 'labelSel
   trim: (object: Wire) => Cached;
   /** Defaults to all namespaces. */
   namespaces?: readonly string[];
-  /** A list or watch failed; the informer keeps trying. */
+  /** A list or watch failed, other than in the same way as just before. The informer keeps trying. */
   onError?: (error: unknown) => void;
   /** A list completed, so the cache is current again. */
   onListed?: () => void;
@@ -21,6 +21,8 @@ interface Feed {
   /** Every change up to this resource version is in the cache. */
   position: string;
   current: boolean;
+  /** Why it is not current, once that has been reported. */
+  fault?: string;
 }
 
 const RETRY = { baseMs: 200, maxMs: 5000 };
@@ -81,7 +83,8 @@ export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire>
         // Listing again covers expired history (410), a restarted server and a restored etcd alike.
         feed.current = false;
         if (error === signal.reason) return;
-        if (!isApiError(error, 410)) onError?.(error);
+        if (!isApiError(error, 410) && messageOf(error) !== feed.fault) onError?.(error);
+        feed.fault = messageOf(error);
         failures = performance.now() - started > HEALTHY_WATCH_MS ? 1 : failures + 1;
         await pause(backoffMs(failures, RETRY), signal);
       }
@@ -108,6 +111,7 @@ export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire>
 
     feed.position = version;
     feed.current = true;
+    feed.fault = undefined;
     this.#options.onListed?.();
   }
 

@@ -56,7 +56,8 @@ export function loadKubeconfig({ kubeconfig, context, env = {} }: KubeconfigSour
     const fault = config.currentContext
       ? `no cluster for context "${config.currentContext}"`
       : 'no current context';
-    throw new Error(`${files.join(', ')} has ${fault}; choose one with "kubectl config use-context"`);
+    const contexts = config.contexts.map(({ name }) => name).join(', ') || 'none';
+    throw new Error(`${files.join(', ')} has ${fault}; its contexts are: ${contexts}`);
   }
   return config;
 }

@@ -100,9 +100,12 @@ export class Transport {
     } catch (error) {
       signal?.throwIfAborted();
       this.#options.onExchange?.({ method, path, code: 0, startedAt });
-      throw new Error(`cannot reach the API server at ${this.#server.origin}: ${messageOf(error)}`, {
-        cause: error,
-      });
+      throw new Error(
+        `cannot reach the API server at ${this.#server.origin} (${messageOf(error)}); check that it is up, and the kubeconfig`,
+        {
+          cause: error,
+        },
+      );
     }
   }
 

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { check, type Finding } from '../findings.ts';
 import type { KranixKind } from '../kind.ts';
 import { API_VERSION } from '../names.ts';
+import { shapeOf } from '../schema/kubernetes.ts';
 import { manifestSchema } from '../schema/metadata.ts';
 import { specChecks } from './checks.ts';
 import { checkPodTemplate } from './pod-template-checks.ts';
@@ -34,12 +35,25 @@ const manifest = manifestSchema(
 
 function validate(object: unknown): Finding[] {
   const { data, findings } = check(manifest, object);
-  if (!data) return findings;
+  if (!data) return findings.map(withNewHome);
   const { metadata, spec } = data;
   return [
     ...specChecks.flatMap((checkSpec) => [...checkSpec(spec)]),
     ...checkPodTemplate(metadata.name, spec),
   ].map((finding) => ({ ...finding, path: ['spec', ...finding.path] }));
+}
+
+/** People who come from a Deployment bring its fields along. */
+function withNewHome(finding: Finding): Finding {
+  const [section, field, ...deeper] = finding.path.map(String);
+  if (!finding.unknownField || section !== 'spec' || !field || deeper.length > 0) return finding;
+  const [, probe] = /^(readiness|liveness|startup)Probe$/.exec(field) ?? [];
+  const fix =
+    (probe && `use spec.probes.${probe}`) ??
+    (shapeOf('PodSpec')[field]?.type && 'set it in spec.podTemplate.spec') ??
+    (shapeOf('Container')[field]?.type &&
+      'set it on the main container, in spec.podTemplate.spec.containers');
+  return fix ? { ...finding, message: `is not a known field; ${fix}` } : finding;
 }
 
 export const KranixApp: KranixKind<KranixApp> = {

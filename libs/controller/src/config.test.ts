@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadConfig } from './config.ts';
+
+const dir = mkdtempSync(join(tmpdir(), 'kranix-config-'));
+const file = join(dir, 'config.yaml');
+afterAll(() => rmSync(dir, { recursive: true }));
+
+function load(text, env = {}) {
+  writeFileSync(file, text);
+  return loadConfig(file, env);
+}
+
+it('has the documented defaults', () => {
+  expect(loadConfig(undefined, {})).toEqual({
+    operator: {
+      resync_period: '30s',
+      max_concurrent_reconciles: 5,
+      leader_election: true,
+      leader_election_namespace: 'kranix-system',
+      lease_duration: '15s',
+      namespaces: [],
+      shard: '',
+    },
+    core: { address: '' },
+    tenancy: { admin_namespaces: ['kranix-system'] },
+    metrics: { port: 8383 },
+    health: { port: 8081 },
+    log: { level: 'info' },
+  });
+});
+
+it.each(['', '# nothing\n', 'operator:\n  # shard: a\n', '\uFEFFhealth:\r\n  port: 8081\r\n'])(
+  'reads %j as the defaults',
+  (text) => {
+    expect(load(text)).toEqual(loadConfig(undefined, {}));
+  },
+);
+
+it('lets variables override the file, and ignores those that it does not know', () => {
+  const config = load('operator: {shard: blue, resync_period: 1m}\nmetrics: {port: 1}', {
+    KRANIX_OPERATOR_SHARD: '7',
+    KRANIX_OPERATOR_NAMESPACES: 'a, b',
+    KRANIX_OPERATOR_LEADER_ELECTION: 'False',
+    KRANIX_METRICS_PORT: '0',
+    KRANIX_CORE_PORT: 'tcp://10.96.0.7:50051',
+  });
+  expect(config).toMatchObject({
+    operator: { shard: '7', resync_period: '1m', namespaces: ['a', 'b'], leader_election: false },
+    metrics: { port: 0 },
+  });
+});
+
+it.each([
+  ['operater: {}', {}, 'config.yaml: operater: is not a known field; did you mean "operator"?'],
+  ['operator: {resync_period: 30}', {}, 'operator.resync_period: must be a duration with a unit'],
+  ['operator: {resync_period: 10ms}', {}, 'must be from 1s to 24h'],
+  ['health: {port: 70000}', {}, 'health.port: must be at most 65535'],
+  ['', { KRANIX_HEALTH_PORT: 'high' }, 'KRANIX_HEALTH_PORT: health.port: must be a number'],
+  ['', { KRANIX_OPERATOR_LEADER_ELECTION: 'maybe' }, 'must be true or false'],
+  ['operator: [', {}, 'cannot read the config file'],
+  ['log: {}\n---\nlog: {}', {}, 'several YAML documents; keep one'],
+  ['text', {}, 'must hold sections'],
+])('refuses %j with %j', (text, env, message) => {
+  expect(() => load(text, env)).toThrow(message);
+});

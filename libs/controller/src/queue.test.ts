@@ -1,0 +1,114 @@
+import { jest } from '@jest/globals';
+import * as fc from 'fast-check';
+import { WorkQueue } from './queue.ts';
+
+const turn = () => new Promise(setImmediate);
+const settle = async () => {
+  for (let turns = 0; turns < 20; turns++) await turn();
+};
+
+let queue;
+let handled;
+let stop;
+const start = (handle = () => ({}), workers = 1) =>
+  queue.run(async (key) => (handled.push(key), handle(key)), { workers, stop: stop.signal });
+const advance = async (ms) => (jest.advanceTimersByTime(ms), settle());
+
+beforeEach(() => {
+  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
+  [queue, handled, stop] = [new WorkQueue(), [], new AbortController()];
+});
+afterEach(() => {
+  stop.abort();
+  jest.useRealTimers();
+});
+
+it('holds a key once, serves changes before resyncs, and lets a change overtake its own resync', async () => {
+  for (const key of ['a', 'b', 'c']) queue.add(key, 'resync');
+  for (const key of ['d', 'c', 'd']) queue.add(key);
+  queue.add('d', 'resync');
+  expect(queue.depth).toBe(4);
+  start();
+  await settle();
+  expect(handled).toEqual(['d', 'c', 'a', 'b']);
+});
+
+it('doubles the wait after each failure, and forgets failures after a success', async () => {
+  let failing = true;
+  queue.add('a');
+  start(() => ({ retry: failing }));
+  await settle();
+  for (const wait of [100, 200, 400, 800]) {
+    const before = handled.length;
+    await advance(wait * 0.74);
+    expect(handled).toHaveLength(before);
+    await advance(wait * 0.26);
+    expect(handled).toHaveLength(before + 1);
+  }
+
+  failing = false;
+  await advance(1600);
+  failing = true;
+  queue.add('a');
+  await settle();
+  const before = handled.length;
+  await advance(100);
+  expect(handled).toHaveLength(before + 1);
+});
+
+it('comes back when asked, unless a later pass no longer asks', async () => {
+  const waits = [1000, 1000, undefined];
+  queue.add('a');
+  start(() => ({ afterMs: waits.shift() }));
+  await settle();
+  await advance(1000);
+  expect(handled).toHaveLength(2);
+  queue.add('a');
+  await settle();
+  await advance(5000);
+  expect(handled).toHaveLength(3);
+});
+
+it('finishes the work in hand when stopped, and keeps the rest', async () => {
+  const slow = Promise.withResolvers();
+  queue.add('a');
+  queue.add('b');
+  let returned = false;
+  start(() => slow.promise).then(() => (returned = true));
+  stop.abort();
+  await settle();
+  expect(returned).toBe(false);
+  slow.resolve({});
+  await settle();
+  expect([returned, handled, queue.depth]).toEqual([true, ['a'], 1]);
+});
+
+it('never handles a key twice at once, and always handles it after it was last added', async () => {
+  const step = fc.record({
+    key: fc.constantFrom('a', 'b', 'c'),
+    priority: fc.constantFrom('change', 'resync'),
+    turns: fc.nat(3),
+  });
+  const property = fc.asyncProperty(fc.array(step, { maxLength: 30 }), async (steps) => {
+    [queue, stop] = [new WorkQueue(), new AbortController()];
+    const [active, owed, overlaps] = [new Set(), new Set(), []];
+    const running = start(async (key) => {
+      if (active.has(key)) overlaps.push(key);
+      active.add(key);
+      owed.delete(key);
+      await turn().then(turn);
+      active.delete(key);
+      return {};
+    }, 3);
+    for (const { key, priority, turns } of steps) {
+      owed.add(key);
+      queue.add(key, priority);
+      for (let done = 0; done < turns; done++) await turn();
+    }
+    await settle();
+    stop.abort();
+    await running;
+    expect([overlaps, [...owed]]).toEqual([[], []]);
+  });
+  await fc.assert(property, { seed: 1 });
+});

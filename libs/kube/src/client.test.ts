@@ -1,0 +1,98 @@
+// How the client treats answers that a real API server cannot be made to give on demand.
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { Client, Namespace } from './index.ts';
+
+const dir = mkdtempSync(join(tmpdir(), 'kranix-kube-'));
+let answers;
+let requests;
+const server = createServer((request, response) => {
+  requests.push({ url: request.url, authorization: request.headers.authorization, at: performance.now() });
+  const [code, headers, body = '{}'] = answers.shift() ?? [200];
+  response.writeHead(code, headers).end(body);
+});
+
+beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
+beforeEach(() => ([answers, requests] = [[], []]));
+afterAll(() => {
+  server.close().closeAllConnections();
+  rmSync(dir, { recursive: true });
+});
+
+function kubeconfigWith({ file = 'config', name = 'test', prefix = '', user = { token: 'secret' } } = {}) {
+  const cluster = {
+    server: `http://127.0.0.1:${server.address().port}${prefix}`,
+    'insecure-skip-tls-verify': true,
+  };
+  const config = {
+    'current-context': name,
+    contexts: [{ name, context: { cluster: 'shared', user: name, namespace: name } }],
+    clusters: [{ name: 'shared', cluster }],
+    users: [{ name, user }],
+  };
+  writeFileSync(join(dir, file), JSON.stringify(config));
+  return join(dir, file);
+}
+
+const get = (options, name = 'a') =>
+  new Client({ kubeconfig: kubeconfigWith(options) }).get(Namespace, { name });
+
+it('waits as long as Retry-After says after a 429', async () => {
+  answers = [[429, { 'retry-after': '2' }]];
+  expect(await get()).toEqual({});
+  expect(requests[1].at - requests[0].at).toBeGreaterThan(1990);
+});
+
+it('stops waiting when it is aborted', async () => {
+  answers = [[429, { 'retry-after': '10' }]];
+  const stop = new AbortController();
+  const client = new Client({
+    kubeconfig: kubeconfigWith(),
+    onExchange: () => setImmediate(() => stop.abort()),
+  });
+  await expect(client.get(Namespace, { name: 'a' }, { signal: stop.signal })).rejects.toThrow(/abort/);
+  expect(requests).toHaveLength(1);
+});
+
+it('tries fresh credentials once after a 401, and repeats nothing after a 500', async () => {
+  answers = [[401], [401], [500, {}, 'upstream broke\n']];
+  await expect(get()).rejects.toMatchObject({ code: 401 });
+  await expect(get()).rejects.toMatchObject({ code: 500, message: 'upstream broke' });
+  expect(requests).toHaveLength(3);
+});
+
+it("keeps the server's path prefix, and a name inside its segment", async () => {
+  await get({ prefix: '/clusters/one/' }, '../x?y');
+  expect(requests).toMatchObject([
+    { url: '/clusters/one/api/v1/namespaces/..%2Fx%3Fy', authorization: 'Bearer secret' },
+  ]);
+  await expect(async () => get({}, '..')).rejects.toThrow('not a valid name');
+});
+
+it('merges KUBECONFIG as kubectl does: missing files are skipped, and the first one wins', async () => {
+  const files = [
+    join(dir, 'missing'),
+    kubeconfigWith({ file: 'one', name: 'one', prefix: '/one' }),
+    kubeconfigWith({ file: 'two', name: 'two', prefix: '/two' }),
+  ];
+  const env = { KUBECONFIG: files.join(delimiter) };
+  expect(new Client({ env }).defaultNamespace).toBe('one');
+  expect(new Client({ env, context: 'two' })).toMatchObject({
+    defaultNamespace: 'two',
+    server: expect.stringMatching(/one$/),
+  });
+  expect(() => new Client({ env, context: 'three' })).toThrow('no cluster for context "three"');
+  expect(() => new Client({ env: { KUBECONFIG: files[0] } })).toThrow('no kubeconfig at');
+});
+
+it('quotes no token from a broken kubeconfig or plugin', async () => {
+  writeFileSync(join(dir, 'broken'), 'users:\n- user:\n    token: hunter2\n   oops: [');
+  expect(() => new Client({ kubeconfig: join(dir, 'broken') })).toThrow(
+    /^\S+ is not a valid kubeconfig; [^\n]* shows why$/,
+  );
+  const exec = { command: process.execPath, args: ['-p', '"hunter2"'] };
+  await expect(get({ user: { exec } })).rejects.toThrow(/: the credential plugin did not print JSON$/);
+});
