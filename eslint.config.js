@@ -58,5 +58,7 @@ export default defineConfig(
     files: ['**/*.test.ts', 'e2e/**', 'examples/**', '*.config.js'],
     extends: [tseslint.configs.disableTypeChecked],
     languageOptions: { globals: globals.jest },
+    // A table test takes one parameter for each column.
+    rules: { 'max-params': 'off' },
   },
 );
