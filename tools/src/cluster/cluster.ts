@@ -15,6 +15,8 @@ export interface Cluster extends ClusterAccess {
   loadImage(image: Image): Promise<void>;
   /** Stops the API server, runs `whileDown`, and starts it again. Pods keep running. */
   restartApiServer(options?: { whileDown?: () => Promise<void> }): Promise<void>;
+  /** Sends SIGKILL to a container, named by the `containerID` in its pod's status. */
+  killContainer(containerID: string): Promise<void>;
   /** Lets the cluster outlive this process, and returns the command that stops it. */
   keep(): Promise<string[]>;
   stop(): Promise<void>;
@@ -44,6 +46,10 @@ export async function startCluster(): Promise<Cluster> {
       } finally {
         await driver.startApiServer();
       }
+    },
+    async killContainer(containerID) {
+      const task = containerID.replace('containerd://', '');
+      await driver.runOnNode('ctr', ['--namespace=k8s.io', 'tasks', 'kill', '--signal=SIGKILL', task]);
     },
     async keep() {
       await cleanup.cancel();

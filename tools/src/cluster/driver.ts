@@ -6,6 +6,7 @@ import type { Image } from '../images/image.ts';
  */
 export interface Driver {
   loadImage(image: Image): Promise<void>;
+  runOnNode(command: string, args: string[]): Promise<unknown>;
   stopApiServer(): Promise<void>;
   /** Resolves once the API server is ready. */
   startApiServer(): Promise<void>;

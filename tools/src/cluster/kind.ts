@@ -50,6 +50,7 @@ export async function startKind(cluster: ClusterAccess): Promise<Driver> {
       await run('docker', ['build', '--tag', image.name, ...image.dockerBuildArgs], { cwd: repoRoot });
       await run('kind', ['load', 'docker-image', '--name', name, image.name]);
     },
+    runOnNode: (command, args) => onNode(command, ...args),
     async stopApiServer() {
       await onNode('mv', manifest, parkedManifest);
       const isGone = async () => (await onNode('crictl', 'ps', '--quiet', '--name=kube-apiserver')) === '';

@@ -16,6 +16,7 @@ export async function startNative({ dir, kubeconfig }: ClusterAccess): Promise<D
 
   return {
     loadImage: await createImageBuilder(registry, dir),
+    runOnNode: (command, args) => sandbox.ask({ action: 'run', command, args }),
     stopApiServer: () => sandbox.ask({ action: 'stop-api-server' }),
     startApiServer: () => sandbox.ask({ action: 'start-api-server' }),
   };

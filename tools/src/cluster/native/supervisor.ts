@@ -1,6 +1,7 @@
 // The program inside the sandbox. It owns the cluster's processes and does what the host asks.
 import { connect, type Server } from 'node:net';
 import { flags } from '../../process/flags.ts';
+import { run } from '../../process/run.ts';
 import { startControlPlane, type ControlPlane } from '../control-plane.ts';
 import { pkiOf } from '../pki.ts';
 import { apiServerPort, nodeIp } from './network.ts';
@@ -26,6 +27,9 @@ async function handle(request: Request, listener: Server): Promise<void> {
     case 'start-cluster':
       controlPlane = await startControlPlane(dir, apiServerPort, nodeFlags());
       return startNode(dir);
+    case 'run':
+      await run(request.command, request.args);
+      return;
     case 'stop-api-server':
       return controlPlane?.stopApiServer();
     case 'start-api-server':

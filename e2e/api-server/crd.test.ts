@@ -1,0 +1,147 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { asStored, KranixApp } from '@kranix/kranix-api';
+import { Deployment, HorizontalPodAutoscaler, Service } from '@kranix/kube';
+import { repoRoot, startApiServer } from '@kranix/tools';
+import { render, revisionOf } from '@kranix/workload';
+import { parseAllDocuments } from 'yaml';
+import { installCrds } from '../support/controller.ts';
+import { userOf } from '../support/user.ts';
+
+let server;
+let user;
+beforeAll(async () => {
+  server = await startApiServer();
+  await installCrds(server);
+  user = await userOf(server);
+});
+afterAll(() => server?.stop());
+
+const appWith = (spec, name = 'web') => ({
+  metadata: { name, namespace: user.namespace },
+  spec: { image: 'web:1', ...spec },
+});
+const dryRun = (kind, object) => user.client.create(kind, object, { dryRun: true });
+const errorsIn = (app) =>
+  KranixApp.validate(asStored(KranixApp, app)).filter(({ severity }) => severity === 'error');
+const ports = [{ containerPort: 80 }];
+
+it.each([
+  ['no image', { image: undefined }, 'spec.image'],
+  ['a space in the image', { image: 'web: 1' }, 'spec.image'],
+  ['negative replicas', { replicas: -1 }, 'spec.replicas'],
+  ['an unknown field', { replica: 1 }, 'spec.replica'],
+  ['a number in env', { env: { PORT: 80 } }, 'spec.env.PORT'],
+  ['a bad quantity', { resources: { memory: '512MB' } }, 'spec.resources.memory'],
+  ['a bad namespace', { namespace: 'Prod' }, 'spec.namespace'],
+  ['a typo in a probe', { probes: { liveness: { httpget: { port: 80 } } } }, 'spec.probes.liveness.httpget'],
+  ['a typo in a volume', { volumes: [{ name: 'v', emptydir: {} }] }, 'spec.volumes[0].emptydir'],
+  [
+    'a duration without a unit',
+    { ports, rollout: { healthCheckPath: '/', healthCheckTimeout: '30' } },
+    'spec.rollout.healthCheckTimeout',
+  ],
+  ['a surge that is no percentage', { rollout: { maxSurge: 'half' } }, 'spec.rollout.maxSurge'],
+  ['a health check without a port', { rollout: { healthCheckPath: '/' } }, 'spec.rollout.healthCheckPath'],
+  [
+    'two readiness probes',
+    { ports, rollout: { healthCheckPath: '/' }, probes: { readiness: { tcpSocket: { port: 80 } } } },
+    'spec.rollout.healthCheckPath',
+  ],
+  ['a soak past the deadline', { rollout: { minReadySeconds: 600 } }, 'spec.rollout.minReadySeconds'],
+  ['autoscaling without a maximum', { autoScaling: { enabled: true } }, 'spec.autoScaling.maxReplicas'],
+  [
+    'a maximum below the minimum',
+    { autoScaling: { enabled: true, minReplicas: 3, maxReplicas: 2 } },
+    'spec.autoScaling.maxReplicas',
+  ],
+  [
+    'too many ports',
+    { ports: Array.from({ length: 101 }, (_, n) => ({ containerPort: n + 1 })) },
+    'spec.ports',
+  ],
+])('the API server and validate both refuse %s, for the same field', async (_fault, spec, field) => {
+  await expect(dryRun(KranixApp, appWith(spec))).rejects.toThrow(field);
+  expect(errorsIn(appWith(spec)).map(({ path }) => path.join('.'))).toEqual([
+    field.replace(/\[(\d+)]/, '.$1'),
+  ]);
+});
+
+it.each(['1web', 'web.shop', 'web-canary', 'web-preview', 'a'.repeat(53)])(
+  'both refuse the name %s',
+  async (name) => {
+    await expect(dryRun(KranixApp, appWith({}, name))).rejects.toThrow('metadata.name');
+    expect(errorsIn(appWith({}, name))).toMatchObject([{ path: ['metadata', 'name'] }]);
+  },
+);
+
+it.each([
+  ['set', {}, { namespace: 'a' }],
+  ['changed', { namespace: 'a' }, { namespace: 'b' }],
+  ['removed', { namespace: 'a' }, {}],
+])('spec.namespace cannot be %s later', async (name, before, after) => {
+  await user.applyApp(name, { image: 'web:1', ...before });
+  await user.applyApp(name, { image: 'web:2', ...before });
+  await expect(user.applyApp(name, { image: 'web:2', ...after })).rejects.toThrow('create a new KranixApp');
+});
+
+it('defaults nothing that would change a revision', async () => {
+  const app = appWith(
+    {
+      ports,
+      env: null,
+      resources: { cpu: 0.5 },
+      rollout: {},
+      probes: { liveness: { httpGet: { port: 80 } } },
+    },
+    'a'.repeat(52),
+  );
+  const stored = await dryRun(KranixApp, app);
+  expect(stored.spec).toEqual({ ...asStored(KranixApp, app).spec, replicas: 1 });
+  expect(revisionOf(stored)).toBe(revisionOf(asStored(KranixApp, app)));
+});
+
+it('describes every field', async () => {
+  const { spec } = JSON.parse(await user.kubectl('get', 'crd', 'kranixapps.kranix.io', '-o', 'json'));
+  const undescribed = ({ properties = {}, items }, path) => [
+    ...Object.entries(properties).flatMap(([name, field]) => [
+      ...(field.description ? [] : [path + name]),
+      ...undescribed(field, `${path}${name}.`),
+    ]),
+    ...(items ? undescribed(items, path) : []),
+  ];
+  // Kubernetes forbids a description on metadata.
+  expect(undescribed(spec.versions[0].schema.openAPIV3Schema, '')).toEqual(['metadata']);
+});
+
+it('is listed by its short name and its category, with columns', async () => {
+  await user.applyApp('listed', { image: 'web:1' });
+  for (const name of ['kapp', 'kranix']) {
+    expect(await user.kubectl('get', name)).toMatch(
+      /PHASE +READY +DESIRED +IMAGE +REASON +AGE[^]*listed +Pending +web:1/,
+    );
+  }
+});
+
+it('admits every example, and every object that an example renders to', async () => {
+  const folder = join(repoRoot, 'examples');
+  const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith('.yaml'));
+  const texts = await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')));
+  const manual = await readFile(join(repoRoot, 'docs/kranixapp.md'), 'utf8');
+  const apps = [...texts, ...[...manual.matchAll(/```yaml\n([^]*?)```/g)].map(([, text]) => text)]
+    .flatMap((text) => parseAllDocuments(text, { version: '1.1' }).map((document) => document.toJS()))
+    .filter(({ kind }) => kind === 'KranixApp');
+  expect(apps.length).toBeGreaterThan(1);
+
+  for (const example of apps) {
+    const app = { ...example, metadata: { ...example.metadata, namespace: user.namespace } };
+    expect(KranixApp.validate(app)).toEqual([]);
+    await dryRun(KranixApp, app);
+    for (const child of render(app)) {
+      await dryRun(
+        [Deployment, Service, HorizontalPodAutoscaler].find(({ kind }) => kind === child.kind),
+        child,
+      );
+    }
+  }
+});
