@@ -1,7 +1,39 @@
 // Bundles apps/<name> to dist/apps/<name>/main.js.
 // Plain JavaScript, because npm runs it on whatever Node installs the package from a git URL.
+import { isBuiltin } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+
+/**
+ * client-node loads undici for its typed clients, which we never use. That costs every process 15 MiB.
+ * @type {import('esbuild').Plugin}
+ */
+const withoutUnusedHttpClient = {
+  name: 'without-unused-http-client',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^undici$/ }, ({ path, importer }) =>
+      importer.includes('client-node') ? { path, namespace: 'omitted' } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'omitted' }, () => ({ contents: 'module.exports = {}' }));
+  },
+};
+
+/**
+ * Importing one of Node's modules loads all that it could export, such as a whole fetch() for node:http.
+ * require() loads only what is used.
+ * @type {import('esbuild').Plugin}
+ */
+const withLazyBuiltins = {
+  name: 'with-lazy-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) =>
+      kind === 'import-statement' && isBuiltin(path) ? { path, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)})`,
+    }));
+  },
+};
 
 for (const app of process.argv.slice(2)) {
   await build({
@@ -17,8 +49,9 @@ for (const app of process.argv.slice(2)) {
     platform: 'node',
     format: 'esm',
     target: 'node24',
-    // Bundled CommonJS dependencies call require() for Node's own modules.
-    banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
+    // For Node's own modules.
+    banner: { js: "const require=process.getBuiltinModule('module').createRequire(import.meta.url);" },
+    plugins: [withoutUnusedHttpClient, withLazyBuiltins],
     logLevel: 'warning',
   });
 }

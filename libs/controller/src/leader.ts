@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { isApiError, keyOf, Lease, messageOf, pause, type Client, type Ref } from '@kranix/kube';
 import type { Logger } from 'pino';
 import { microTime } from './time.ts';
@@ -40,7 +39,6 @@ export class Election {
       }
       log.info('leading');
       const term = new AbortController();
-      setMaxListeners(0, term.signal);
       const renewing = this.#renew(term, asked);
       try {
         await lead(term.signal);

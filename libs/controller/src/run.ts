@@ -3,6 +3,7 @@ import { pino } from 'pino';
 import type { Config } from './config.ts';
 import type { Controller } from './controller.ts';
 import { probe, serve } from './endpoints.ts';
+import { tuneHeap } from './heap.ts';
 import { Runner } from './runner.ts';
 import { startTelemetry } from './telemetry.ts';
 
@@ -16,6 +17,7 @@ export async function runControllers(
   controllers: Controller[],
   { config, ...source }: RunOptions,
 ): Promise<void> {
+  tuneHeap();
   const log = pino({
     level: config.log.level,
     base: null,
@@ -52,7 +54,7 @@ export async function runControllers(
   } finally {
     stop.abort();
     await telemetry.shutdown().catch((error: unknown) => log.warn(`cannot send traces: ${messageOf(error)}`));
-    await client.close();
+    client.close();
   }
   log.info('stopped');
 }

@@ -114,11 +114,12 @@ export class Runner<T extends Resource> {
 
   async #lead(term: AbortSignal, stop: AbortSignal): Promise<void> {
     const { resync_period, max_concurrent_reconciles: workers } = this.#options.config.operator;
-    const overdue = new AbortController();
-    const signal = AbortSignal.any([term, overdue.signal]);
-    setMaxListeners(0, signal);
     const done = AbortSignal.any([term, stop]);
-    void aborted(done).then(() => setTimeout(() => overdue.abort(), SHUTDOWN_GRACE_MS).unref());
+    const writing = new AbortController();
+    const { signal } = writing;
+    setMaxListeners(0, signal);
+    term.addEventListener('abort', () => writing.abort());
+    void aborted(done).then(() => setTimeout(() => writing.abort(), SHUTDOWN_GRACE_MS).unref());
 
     const resync = () => {
       for (const { metadata } of this.#resources.values()) this.#enqueue(keyOf(metadata), 'resync');

@@ -78,28 +78,26 @@ export class Client {
     onEvent: (event: WatchEvent<T>) => void,
   ): Promise<void> {
     const timeoutSeconds = Math.round(WATCH_SECONDS * (1 + Math.random()));
-    const body = await this.#transport.send({
+    let partial = '';
+    await this.#transport.send({
       method: 'GET',
       path:
         pathOf(kind, { namespace }) +
         queryOf({ ...query, watch: true, allowWatchBookmarks: true, timeoutSeconds }),
-      // Ends a stalled watch behind an HTTP/1.1 proxy, where there are no pings.
-      silenceMs: (timeoutSeconds + 30) * 1000,
+      // Ends a stalled watch over HTTP/1.1, where there are no pings.
+      deadlineMs: (timeoutSeconds + 30) * 1000,
       signal,
+      onText(text) {
+        const lines = text.split('\n');
+        lines[0] = partial + (lines[0] ?? '');
+        partial = lines.pop() ?? '';
+        for (const line of lines) {
+          const event = JSON.parse(line) as WatchEvent<T> | { type: 'ERROR'; object: Status };
+          if (event.type === 'ERROR') throw new ApiError(event.object.code ?? 500, event.object);
+          onEvent(event);
+        }
+      },
     });
-
-    const decoder = new TextDecoder();
-    let partial = '';
-    for await (const chunk of body as AsyncIterable<Buffer>) {
-      const lines = decoder.decode(chunk, { stream: true }).split('\n');
-      lines[0] = partial + (lines[0] ?? '');
-      partial = lines.pop() ?? '';
-      for (const line of lines) {
-        const event = JSON.parse(line) as WatchEvent<T> | { type: 'ERROR'; object: Status };
-        if (event.type === 'ERROR') throw new ApiError(event.object.code ?? 500, event.object);
-        onEvent(event);
-      }
-    }
   }
 
   create<T extends KubeObject>(kind: Kind<T>, object: T, options: WriteOptions = {}): Promise<T> {
@@ -146,8 +144,9 @@ export class Client {
     }
   }
 
-  close(): Promise<void> {
-    return this.#transport.close();
+  /** Fails the requests in flight. An idle client does not keep the process alive, so this is optional. */
+  close(): void {
+    this.#transport.close();
   }
 
   #write<T extends KubeObject>(
@@ -166,8 +165,7 @@ export class Client {
   }
 
   async #json<T>(request: Request): Promise<T> {
-    const body = await this.#transport.send(request);
-    return (await body.json()) as T;
+    return JSON.parse(await this.#transport.send(request)) as T;
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Agent } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { ConnectionOptions } from 'node:tls';
 import type { Cluster, KubeConfig } from '@kubernetes/client-node';
@@ -7,6 +8,8 @@ import { loadKubeconfig, type KubeconfigSource } from './kubeconfig.ts';
 export interface Identity {
   headers: Record<string, string>;
   tls: Pick<ConnectionOptions, 'ca' | 'cert' | 'key' | 'servername' | 'rejectUnauthorized'>;
+  /** Tunnels through the kubeconfig's `proxy-url`. */
+  proxy?: Agent;
 }
 
 /** Asking the kubeconfig reads files, so its answer is reused for this long. */
@@ -78,5 +81,6 @@ async function identify(config: KubeConfig): Promise<Identity> {
   }
   if (options.auth) headers.authorization = `Basic ${Buffer.from(options.auth).toString('base64')}`;
   const { ca, cert, key, servername, rejectUnauthorized = true } = options;
-  return { headers, tls: { ca, cert, key, rejectUnauthorized, ...(servername && { servername }) } };
+  const proxy = config.getCurrentCluster()?.proxyUrl ? (options.agent as Agent) : undefined;
+  return { headers, proxy, tls: { ca, cert, key, rejectUnauthorized, ...(servername && { servername }) } };
 }

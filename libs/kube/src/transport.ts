@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { Agent, ProxyAgent, type Dispatcher } from 'undici';
 import type { Credentials, Identity } from './credentials.ts';
 import { ApiError, messageOf, type Status } from './errors.ts';
+import type { HttpReply } from './http/exchange.ts';
+import { Pool } from './http/pool.ts';
 
 export interface Request {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
   body?: unknown;
   contentType?: string;
-  /** How long the response may stay silent. */
-  silenceMs?: number;
+  deadlineMs?: number;
   signal?: AbortSignal;
+  /** Takes a successful response's body as it arrives. What it throws ends the request. */
+  onText?: (text: string) => void;
 }
 
 /** One attempt at a request. */
@@ -39,7 +41,7 @@ export class Transport {
   readonly #credentials: Credentials;
   readonly #options: TransportOptions;
   readonly #server: URL;
-  #pool?: { tls: Identity['tls']; dispatcher: Dispatcher };
+  #current?: { identity: Identity; pool: Pool };
 
   constructor(credentials: Credentials, options: TransportOptions) {
     this.#credentials = credentials;
@@ -51,18 +53,18 @@ export class Transport {
    * Resolves to the body of a successful response, and otherwise throws. Only requests that the server
    * is known not to have carried out are repeated: after a 429, and once with fresh credentials after a 401.
    */
-  async send(request: Request): Promise<Dispatcher.ResponseData['body']> {
+  async send(request: Request): Promise<string> {
     let reauthenticated = false;
     for (let attempt = 1; ; attempt++) {
       const identity = this.#credentials.get();
-      const { statusCode, headers, body } = await this.#attempt(request, await identity);
-      if (statusCode < 300) return body;
+      const { code, headers, text } = await this.#attempt(request, await identity);
+      if (code < 300) return text;
 
-      const error = new ApiError(statusCode, statusIn(await body.text()));
-      if (statusCode === 401 && !reauthenticated) {
+      const error = new ApiError(code, statusIn(text));
+      if (code === 401 && !reauthenticated) {
         reauthenticated = true;
         this.#credentials.reject(identity);
-      } else if (statusCode === 429 && attempt < MAX_ATTEMPTS) {
+      } else if (code === 429 && attempt < MAX_ATTEMPTS) {
         const seconds = Math.min(Number(headers['retry-after']) || 1, MAX_RETRY_AFTER_SECONDS);
         await sleep(seconds * 1000 * (1 + Math.random() / 4), undefined, { signal: request.signal });
       } else {
@@ -71,58 +73,63 @@ export class Transport {
     }
   }
 
-  async close(): Promise<void> {
-    await this.#pool?.dispatcher.destroy();
+  close(): void {
+    this.#current?.pool.destroy();
   }
 
-  async #attempt(request: Request, { headers, tls }: Identity): Promise<Dispatcher.ResponseData> {
-    const { method, path, body, contentType = 'application/json', silenceMs = DEADLINE_MS, signal } = request;
-    signal?.throwIfAborted();
+  async #attempt(request: Request, identity: Identity): Promise<HttpReply> {
+    const {
+      method,
+      path,
+      body,
+      contentType = 'application/json',
+      deadlineMs = DEADLINE_MS,
+      signal,
+      onText,
+    } = request;
     const startedAt = Date.now();
     try {
-      const response = await this.#dispatcherFor(tls).request({
-        origin: this.#server.origin,
-        path: this.#server.pathname.replace(/\/$/, '') + path,
+      const reply = await this.#poolFor(identity).send({
         method,
+        path: this.#server.pathname.replace(/\/$/, '') + path,
         headers: {
-          ...headers,
           accept: 'application/json',
           'content-type': contentType,
           'user-agent': 'kranix',
+          ...identity.headers,
         },
         body: body === undefined ? undefined : JSON.stringify(body),
-        headersTimeout: DEADLINE_MS,
-        bodyTimeout: silenceMs,
+        deadlineMs,
         signal,
+        onText,
       });
-      this.#options.onExchange?.({ method, path, code: response.statusCode, startedAt });
-      return response;
+      this.#options.onExchange?.({ method, path, code: reply.code, startedAt });
+      return reply;
     } catch (error) {
       signal?.throwIfAborted();
-      this.#options.onExchange?.({ method, path, code: 0, startedAt });
-      throw new Error(
-        `cannot reach the API server at ${this.#server.origin} (${messageOf(error)}); check that it is up, and the kubeconfig`,
-        {
-          cause: error,
-        },
-      );
+      this.#options.onExchange?.({
+        method,
+        path,
+        code: error instanceof ApiError ? error.code : 0,
+        startedAt,
+      });
+      if (error instanceof ApiError) throw error;
+      const fault = `cannot reach the API server at ${this.#server.origin} (${messageOf(error)})`;
+      throw new Error(`${fault}; check that it is up, and the kubeconfig`, { cause: error });
     }
   }
 
   /** A certificate is fixed when a connection opens, so a rotated one needs a new pool. */
-  #dispatcherFor(tls: Identity['tls']): Dispatcher {
-    if (this.#pool && (this.#pool.tls === tls || isDeepStrictEqual(this.#pool.tls, tls))) {
-      this.#pool.tls = tls;
-      return this.#pool.dispatcher;
+  #poolFor(identity: Identity): Pool {
+    if (this.#current?.identity === identity) return this.#current.pool;
+    const { tls, proxy } = identity;
+    let pool = this.#current?.pool;
+    if (!pool || !isDeepStrictEqual(this.#current?.identity.tls, tls)) {
+      pool?.retire();
+      pool = new Pool(this.#server, { tls, proxy, pingIntervalMs: this.#options.pingIntervalMs ?? 5000 });
     }
-    void this.#pool?.dispatcher.close();
-    const { proxyUrl } = this.#credentials.cluster;
-    const http2 = { allowH2: true, h2Options: { pingInterval: this.#options.pingIntervalMs ?? 5000 } };
-    const dispatcher = proxyUrl
-      ? new ProxyAgent({ ...http2, uri: proxyUrl, requestTls: tls })
-      : new Agent({ ...http2, connect: tls });
-    this.#pool = { tls, dispatcher };
-    return dispatcher;
+    this.#current = { identity, pool };
+    return pool;
   }
 }
 

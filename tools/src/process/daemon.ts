@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { waitFor } from '../wait-for.ts';
 
 export interface Daemon {
+  readonly pid: number | undefined;
   /** Waits until `check` passes. Fails at once, with the end of the log, if the program exits first. */
   ready(check: () => Promise<unknown>): Promise<void>;
   stop(signal?: NodeJS.Signals): Promise<void>;
@@ -29,6 +30,7 @@ export function startDaemon(dir: string, command: string, args: readonly string[
 
   const exited = once(child, 'exit');
   return {
+    pid: child.pid,
     async ready(check) {
       const gone = new AbortController();
       void exited.then(() => gone.abort());

@@ -22,7 +22,7 @@ export async function withClient(
         : `${error.message}; ask the cluster's admin for access`;
     throw new Error(`${explanation}, or choose another --context`, { cause: error });
   } finally {
-    await client.close();
+    client.close();
   }
 }
 

@@ -1,0 +1,66 @@
+// One request and its reply, in whichever version of HTTP.
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable, Writable } from 'node:stream';
+
+export interface HttpRequest {
+  method: string;
+  path: string;
+  headers: Record<string, string>;
+  body: string | undefined;
+  /** For the whole exchange. */
+  deadlineMs: number;
+  signal: AbortSignal | undefined;
+  /** Takes the body of a successful reply as it arrives, leaving the reply's `text` empty. */
+  onText: ((text: string) => void) | undefined;
+}
+
+export interface HttpReply {
+  code: number;
+  headers: IncomingHttpHeaders;
+  text: string;
+}
+
+type OnHead = (code: number, headers: IncomingHttpHeaders, body: Readable) => void;
+
+/** `open` starts the request, and calls back when the head of the reply has come. */
+export async function exchange(request: HttpRequest, open: (onHead: OnHead) => Writable): Promise<HttpReply> {
+  const { body, deadlineMs, signal, onText } = request;
+  signal?.throwIfAborted();
+  const { promise, resolve, reject } = Promise.withResolvers<HttpReply>();
+  let answered = false;
+  let failed = false;
+  const fail = (error: unknown) => {
+    failed = true;
+    reject(error);
+    outgoing.destroy();
+  };
+  const cut = () => fail(new Error('the connection closed'));
+
+  const outgoing = open((code, headers, incoming) => {
+    answered = true;
+    let text = '';
+    const take = onText && code < 300 ? onText : (chunk: string) => (text += chunk);
+    incoming.setEncoding('utf8').on('error', fail);
+    incoming.on('end', () => resolve({ code, headers, text }));
+    incoming.on('close', () => incoming.readableEnded || cut());
+    incoming.on('data', (chunk: string) => {
+      try {
+        if (!failed) take(chunk);
+      } catch (error) {
+        fail(error);
+      }
+    });
+  });
+  outgoing.on('error', fail).on('close', () => answered || cut());
+  outgoing.end(body);
+
+  const timer = setTimeout(() => fail(new Error(`no answer in ${deadlineMs / 1000}s`)), deadlineMs);
+  const abort = () => fail(signal?.reason);
+  signal?.addEventListener('abort', abort);
+  try {
+    return await promise;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+  }
+}

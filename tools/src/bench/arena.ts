@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { KranixApp } from '@kranix/kranix-api';
+import { Client, Namespace, type Kind, type KubeObject } from '@kranix/kube';
+import { grantChartRbac } from '../chart/chart.ts';
+import { startApiServer, type ApiServer } from '../cluster/api-server.ts';
+import { kubectl } from '../cluster/clients.ts';
+import { repoRoot } from '../repo-root.ts';
+import { waitFor } from '../wait-for.ts';
+import { sumSeries } from './measure.ts';
+
+export const CONCURRENCY = 16;
+export const NAMESPACE = 'bench';
+
+const TIME_LIMIT_MS = 20 * 60_000;
+
+/** A fresh API server for one contender, so that none inherits another's objects or warm caches. */
+export interface Arena {
+  server: ApiServer;
+  client: Client;
+  /** Acts as the chart's ServiceAccount. */
+  kubeconfig: string;
+}
+
+export async function inArena<T>(contest: (arena: Arena) => Promise<T>): Promise<T> {
+  const server = await startApiServer();
+  const client = new Client({ kubeconfig: server.kubeconfig });
+  try {
+    await kubectl(server, ['apply', '--server-side', '-f', join(repoRoot, 'crds')]);
+    await waitFor('the CRDs', () => kubectl(server, ['get', KranixApp.plural, '-o', 'json']));
+    await client.create(Namespace, { metadata: { name: NAMESPACE } });
+    return await contest({ server, client, kubeconfig: await grantChartRbac(server) });
+  } finally {
+    client.close();
+    await server.stop();
+  }
+}
+
+export function sampleApps(count: number): KranixApp[] {
+  return Array.from({ length: count }, (_, index) => ({
+    metadata: { name: `app-${index}`, namespace: NAMESPACE },
+    spec: {
+      image: `registry.example.com/shop/app-${index}:1.0.0`,
+      replicas: 2,
+      env: { LOG_LEVEL: 'info', REGION: 'eu' },
+      resources: { cpu: '100m', memory: '128Mi' },
+      ports: [{ containerPort: 8080 }],
+      rollout: { healthCheckPath: '/healthz' },
+    },
+  }));
+}
+
+export async function createAll<T extends KubeObject>(
+  { client }: Arena,
+  kind: Kind<T>,
+  objects: T[],
+): Promise<T[]> {
+  const created: T[] = [];
+  const waiting = objects.values();
+  const work = async () => {
+    for (const object of waiting) created.push(await client.apply(kind, object));
+  };
+  await Promise.all(Array.from({ length: CONCURRENCY }, work));
+  return created;
+}
+
+export async function countOf({ client }: Arena, kind: Kind): Promise<number> {
+  let count = 0;
+  for await (const { items } of client.list(kind, { namespace: NAMESPACE })) count += items.length;
+  return count;
+}
+
+/** Resolves, with the time, once each of `objects` has been given a status about its first generation. */
+export async function untilAllObserved<T extends KubeObject & { status?: { observedGeneration?: number } }>(
+  { client }: Arena,
+  kind: Kind<T>,
+  objects: T[],
+): Promise<number> {
+  const waiting = new Set(objects.map(({ metadata }) => metadata.name));
+  let position = Math.max(...objects.map(({ metadata }) => Number(metadata.resourceVersion))).toString();
+  const done = new AbortController();
+  const signal = AbortSignal.any([done.signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
+  try {
+    for (;;) {
+      await client.watch(kind, { namespace: NAMESPACE, resourceVersion: position, signal }, ({ object }) => {
+        position = object.metadata.resourceVersion ?? position;
+        if (object.status?.observedGeneration === 1) waiting.delete(object.metadata.name);
+        if (waiting.size === 0) done.abort();
+      });
+    }
+  } catch (error) {
+    if (waiting.size > 0) throw error;
+    return performance.now();
+  }
+}
+
+/**
+ * Write requests so far, failed ones and dry runs too, by the API server's own count. It leaves out
+ * Leases, which are renewed whatever happens, and the IPAddress that the server makes for each Service.
+ */
+export async function writesSoFar({ server }: Arena): Promise<number> {
+  const metrics = await kubectl(server, ['get', '--raw', '/metrics']);
+  const isWrite = (series: string) => !/verb="(GET|LIST|WATCH)"|resource="(leases|ipaddresses)"/.test(series);
+  return sumSeries(metrics, 'apiserver_request_total', isWrite);
+}

@@ -1,0 +1,66 @@
+// npm run bench [-- --apps N --rounds N]. docs/performance.md has the method.
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { run } from '../process/run.ts';
+import { repoRoot } from '../repo-root.ts';
+import { inArena } from './arena.ts';
+import { measureFloor, measureGo, measureKranix } from './contenders.ts';
+import { median } from './measure.ts';
+
+const { values } = parseArgs({
+  options: { apps: { type: 'string', default: '1000' }, rounds: { type: 'string', default: '3' } },
+});
+const [count, roundCount] = [values.apps, values.rounds].map(Number) as [number, number];
+if (![count, roundCount].every((value) => Number.isInteger(value) && value > 0)) {
+  console.error('--apps and --rounds take whole numbers above 0');
+  process.exit(2);
+}
+
+async function playRound() {
+  const kranix = await inArena((arena) => measureKranix(arena, count));
+  const floor = await inArena((arena) => measureFloor(arena, count, kranix.status));
+  const go = await inArena((arena) => measureGo(arena, count));
+  return { kranix, floor, go };
+}
+
+type Round = Awaited<ReturnType<typeof playRound>>;
+
+/** Ratios are taken within a round, and judged by their median. Limits hold for the worst round. */
+const figures: { name: string; of: (round: Round) => number; ratio?: number; limit?: number }[] = [
+  { name: 'Floor, seconds', of: ({ floor }) => floor.seconds },
+  { name: 'Kranix, seconds', of: ({ kranix }) => kranix.seconds },
+  { name: 'Go controller, seconds', of: ({ go }) => go.seconds },
+  { name: 'Kranix, CPU ms per app', of: ({ kranix }) => kranix.cpuMsPerObject },
+  { name: 'Go controller, CPU ms per object', of: ({ go }) => go.cpuMsPerObject },
+  { name: 'Go controller, peak MiB', of: ({ go }) => go.peakMiB },
+  { name: 'Time, against the floor', of: ({ kranix, floor }) => kranix.seconds / floor.seconds, ratio: 1.4 },
+  {
+    name: 'CPU, against the Go controller',
+    of: ({ kranix, go }) => kranix.cpuMsPerObject / go.cpuMsPerObject,
+    ratio: 1.25,
+  },
+  { name: 'Kranix, peak MiB', of: ({ kranix }) => kranix.peakMiB, limit: 150 },
+  { name: 'Writes per new app', of: ({ kranix }) => kranix.writesPerApp, limit: 4 },
+  { name: 'Writes while idle', of: ({ kranix }) => kranix.idleWrites, limit: 0 },
+  { name: 'Writes after a restart', of: ({ kranix }) => kranix.restartWrites, limit: 0 },
+];
+
+console.log(
+  `${count} apps on ${availableParallelism()} cores (${cpus()[0]?.model ?? ''}), Node ${process.version}`,
+);
+await run(process.execPath, ['tools/src/bundle.js', 'app'], { cwd: repoRoot });
+const rounds: Round[] = [];
+while (rounds.length < roundCount) {
+  console.log(`round ${rounds.length + 1} of ${roundCount}`);
+  rounds.push(await playRound());
+}
+
+for (const { name, of, ratio, limit } of figures) {
+  const samples = rounds.map(of);
+  const [judged, target] = limit === undefined ? [median(samples), ratio] : [Math.max(...samples), limit];
+  const met = target === undefined || judged <= target;
+  if (!met) process.exitCode = 1;
+  const verdict = target === undefined ? '' : `at most ${target}: ${met ? 'met' : 'MISSED'}`;
+  const each = samples.map((sample) => sample.toFixed(2)).join(', ');
+  console.log(`${name.padEnd(34)}${judged.toFixed(2).padStart(7)}   ${verdict.padEnd(22)}(${each})`);
+}
