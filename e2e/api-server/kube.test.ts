@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { createServer as createTlsServer, request } from 'node:https';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { Client, Informer, Namespace, withoutBookkeeping } from '@kranix/kube';
-import { kubectl, startApiServer, waitFor } from '@kranix/tools';
+import { kubectl, pkiOf, startApiServer, waitFor } from '@kranix/tools';
 import { parse } from 'yaml';
 import { startTcpProxy } from '../support/tcp-proxy.ts';
 import { userOf } from '../support/user.ts';
@@ -28,9 +32,10 @@ const put = (name, data = {}, labels = {}) =>
   user.client.apply(ConfigMap, { metadata: { name, namespace: user.namespace, labels }, data });
 
 /** A client from the admin's kubeconfig, with another server address or other credentials. */
-async function clientWith({ url, credentials, ...options }) {
+async function clientWith({ url, proxyUrl, credentials, ...options }) {
   const config = parse(await readFile(server.kubeconfig, 'utf8'));
   if (url) config.clusters[0].cluster.server = url;
+  if (proxyUrl) config.clusters[0].cluster['proxy-url'] = proxyUrl;
   if (credentials) config.users[0].user = credentials;
   const kubeconfig = join(server.dir, randomUUID());
   await writeFile(kubeconfig, JSON.stringify(config));
@@ -87,6 +92,86 @@ describe('the client', () => {
       Array.from({ length: 50 }, (_, index) => client.apply(ConfigMap, { metadata: metadata(index) })),
     );
     expect(proxy.connections).toBe(1);
+  });
+
+  it('opens another connection rather than queue behind a hundred watches', async () => {
+    const { proxy, client } = await proxied();
+    const { resourceVersion } = (await put('first')).metadata;
+    let events = 0;
+    const watches = Array.from({ length: 150 }, () =>
+      client
+        .watch(ConfigMap, { namespace: user.namespace, resourceVersion }, () => events++)
+        .catch(() => undefined),
+    );
+    await client.apply(ConfigMap, { metadata: { name: 'second', namespace: user.namespace } });
+    await waitFor('every watch', () => events === 150);
+    expect(proxy.connections).toBe(2);
+    client.close();
+    await Promise.all(watches);
+  });
+
+  describe('without HTTP/2', () => {
+    async function listening(front) {
+      await once(front.listen(0, '127.0.0.1'), 'listening');
+      cleanups.push(() => front.close().closeAllConnections());
+      return `127.0.0.1:${front.address().port}`;
+    }
+
+    async function expectToWork(client) {
+      const metadata = { name: 'map', namespace: user.namespace };
+      const { resourceVersion } = (await client.apply(ConfigMap, { metadata, data: { a: 'é' } })).metadata;
+      const seen = [];
+      const stop = new AbortController();
+      const watching = client.watch(
+        ConfigMap,
+        { namespace: user.namespace, resourceVersion, signal: stop.signal },
+        ({ type, object }) => seen.push([type, object.data]),
+      );
+      expect(await client.delete(ConfigMap, metadata)).toBe(true);
+      await waitFor('the event', () => seen.length > 0);
+      stop.abort();
+      await expect(watching).rejects.toThrow(/abort/);
+      expect(seen).toEqual([['DELETED', { a: 'é' }]]);
+    }
+
+    it('works behind a gateway that speaks only HTTP/1.1', async () => {
+      const pki = pkiOf(server.dir);
+      const read = async ({ cert, key }) => ({ cert: await readFile(cert), key: await readFile(key) });
+      const upstream = { ...(await read(pki.admin)), ca: await readFile(pki.ca.cert), agent: false };
+      const gateway = createTlsServer(await read(pki.server), (incoming, response) => {
+        const { method, headers } = incoming;
+        const relay = request(server.url + incoming.url, { ...upstream, method, headers }, (reply) =>
+          reply.pipe(response.writeHead(reply.statusCode)),
+        );
+        incoming.pipe(relay).on('error', () => response.destroy());
+        response.on('close', () => relay.destroy());
+      });
+      await expectToWork(await clientWith({ url: `https://${await listening(gateway)}` }));
+    });
+
+    it("works through the kubeconfig's proxy", async () => {
+      const targets = new Set();
+      const proxy = createServer().on('connect', ({ url }, near) => {
+        targets.add(`https://${url}`);
+        const far = connect(new URL(server.url).port, '127.0.0.1', () =>
+          near.write('HTTP/1.1 200 OK\r\n\r\n'),
+        );
+        near.pipe(far).pipe(near);
+        for (const socket of [near, far]) socket.on('error', () => undefined);
+      });
+      await expectToWork(await clientWith({ proxyUrl: `http://${await listening(proxy)}` }));
+      expect([...targets]).toEqual([server.url]);
+    });
+  });
+
+  it('refuses a server whose certificate is for another name, and says why', async () => {
+    const config = parse(await readFile(server.kubeconfig, 'utf8'));
+    config.clusters[0].cluster['tls-server-name'] = 'other.example.com';
+    const kubeconfig = join(server.dir, randomUUID());
+    await writeFile(kubeconfig, JSON.stringify(config));
+    await expect(new Client({ kubeconfig }).get(Namespace, { name: 'default' })).rejects.toThrow(
+      /cannot reach.*altnames/,
+    );
   });
 
   describe('with credentials that rotate', () => {
@@ -185,22 +270,33 @@ describe('the informer', () => {
     expect(byTeam('blue')[0].data.big).toBe('é'.repeat(300_000));
   });
 
-  it('never goes back to a version older than a write that it was told of', async () => {
+  it('holds a write at once, and tells its echo from the changes of others', async () => {
     const informer = follow(user.client);
     const seen = [];
-    informer.onChange((after) => seen.push(Number(after?.data.n ?? NaN)));
+    informer.onChange((after, _before, own) => seen.push(`${after?.data.n} ${own ? 'own' : 'theirs'}`));
     await informer.current();
-    let last;
-    for (let n = 1; n <= 50; n++) {
-      informer.remember((last = await put('counter', { n: `${n}` })));
-      expect(informer.get(`${user.namespace}/counter`).data.n).toBe(`${n}`);
+    const ref = { name: 'counter', namespace: user.namespace };
+    const numbers = Array.from({ length: 50 }, (_, index) => `${index}`);
+    for (const n of numbers) {
+      await informer.write(ref, () => put('counter', { n }));
+      expect(informer.get(`${user.namespace}/counter`).data.n).toBe(n);
     }
-    expect(seen).toEqual(Array.from({ length: 50 }, (_, index) => index + 1));
 
-    await user.kubectl('delete', 'configmap', 'counter');
-    await informer.holds([]);
-    informer.remember(last);
-    expect(informer.names()).toEqual([]);
+    // The answer to this write comes only after the watch has seen the object deleted.
+    await informer.write(ref, async () => {
+      const written = await put('counter', { n: 'late' });
+      await user.client.delete(ConfigMap, ref);
+      await put('marker', { n: 'marker' });
+      await informer.holds(['counter', 'marker']);
+      return written;
+    });
+    expect(informer.names()).toEqual(['marker']);
+    expect(seen).toEqual([
+      ...numbers.map((n) => `${n} own`),
+      'marker theirs',
+      'late own',
+      'undefined theirs',
+    ]);
   });
 
   it.each(['SIGKILL', 'SIGTERM'])('catches up after the API server is restarted by %s', async (signal) => {

@@ -4,6 +4,7 @@ export type { AuditedRequest } from './cluster/audit.ts';
 export { helm, kubectl, type ClusterAccess } from './cluster/clients.ts';
 export { startCluster, type Cluster } from './cluster/cluster.ts';
 export { kubeconfigFor } from './cluster/kubeconfig.ts';
+export { pkiOf } from './cluster/pki.ts';
 export type { Image } from './images/image.ts';
 export { buildImages, helloImage } from './images/images.ts';
 export { startDaemon, type Daemon } from './process/daemon.ts';

@@ -45,7 +45,7 @@ export class History {
     const numbers = this.#byApp(keyOf(app.metadata)).map((stored) => stored.revision);
     try {
       const stored = { metadata, data, revision: Math.max(0, ...numbers) + 1 };
-      this.#cache.remember(await this.#client.applyNew(ControllerRevision, stored, options));
+      await this.#cache.write(metadata, () => this.#client.applyNew(ControllerRevision, stored, options));
     } catch (error) {
       if (isApiError(error, 409)) await this.#recover(app, metadata, options);
       // Even when recovered: the pass has to start again, from the template that was frozen first.
@@ -81,7 +81,7 @@ export class History {
   }
 
   async #claim(metadata: Metadata, options: CallOptions): Promise<void> {
-    this.#cache.remember(await this.#client.patch(ControllerRevision, { metadata }, options));
+    await this.#cache.write(metadata, () => this.#client.patch(ControllerRevision, { metadata }, options));
   }
 }
 

@@ -10,7 +10,7 @@ import {
 } from '@kranix/kranix-api';
 import { idOf, selectorOf } from '@kranix/workload';
 import { isRollingOut, progressOf, recordedState, type Observed, type Plan } from './decide.ts';
-import { deadlineMs, explainDelay, faultOf, rolloutDueAt, stuckAt } from './health.ts';
+import { deadlineMs, explainDelay, faultOf, isHealthy, rolloutDueAt, stuckAt } from './health.ts';
 import { MAX_RESTARTS, nextRestartAt } from './restarts.ts';
 
 /** The observation after the plan was applied. */
@@ -48,7 +48,9 @@ export function report(app: KranixApp, plan: Plan, result: Result): Outcome<Kran
       stableRevision === plan.revision ? app.spec.image : history.get(stableRevision ?? '')?.spec.image,
     clusters: [state],
   };
-  return { verdict, status, requeueAfterMs: nextLookMs(app, state, live, now) };
+  // Health that was first seen after the apply is acted on by the next pass.
+  const proven = state.progress && live?.name === plan.revision && isHealthy(live);
+  return { verdict, status, requeueAfterMs: proven ? 0 : nextLookMs(app, state, live, now) };
 }
 
 export function phaseWhenBlocked({ state }: Verdict, readyReplicas = 0): AppPhase {

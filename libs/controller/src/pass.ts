@@ -1,5 +1,5 @@
 import { describeFinding, FINALIZER, type Finding, type KranixKind, type Resource } from '@kranix/kranix-api';
-import { isApiError, messageOf, type Client, type Informer } from '@kranix/kube';
+import { isApiError, messageOf, type Client, type Informer, type Metadata } from '@kranix/kube';
 import type { Context, Outcome, Reconciler } from './controller.ts';
 import type { EventRecorder, Occurrence } from './events.ts';
 import { nextStatus, transitionOf } from './status.ts';
@@ -85,35 +85,30 @@ export class Pass<T extends Resource> implements Context {
   }
 
   async #report(outcome: Outcome<T>): Promise<void> {
-    const { kind, reconciler, client, resources } = this.#options;
+    const { kind, reconciler, client } = this.#options;
     const before = this.#resource;
     const phase = outcome.status?.phase ?? reconciler.phaseWhenBlocked(before, outcome.verdict);
     const status = nextStatus(before, { ...outcome, status: { ...outcome.status, phase } }, this.now);
     if (!status) return;
 
-    const written = await client.apply(
-      kind,
-      { metadata: this.#identity(), status },
-      { subresource: 'status', signal: this.signal },
+    await this.#write((metadata) =>
+      client.apply(kind, { metadata, status }, { subresource: 'status', signal: this.signal }),
     );
-    this.#resource = resources.remember(written);
     const transition = transitionOf(before.status, status, outcome.verdict);
     if (transition) this.record(transition);
   }
 
   async #setFinalizers(finalizers: string[]): Promise<void> {
-    const { kind, client, resources } = this.#options;
-    const written = await client.patch(
-      kind,
-      { metadata: { ...this.#identity(), finalizers } },
-      { signal: this.signal },
+    const { kind, client } = this.#options;
+    await this.#write((metadata) =>
+      client.patch(kind, { metadata: { ...metadata, finalizers } }, { signal: this.signal }),
     );
-    this.#resource = resources.remember(written);
   }
 
-  #identity() {
+  async #write(request: (metadata: Metadata) => Promise<T>): Promise<void> {
     const { name, namespace, resourceVersion } = this.#resource.metadata;
-    return { name, namespace, resourceVersion };
+    const metadata = { name, namespace, resourceVersion };
+    this.#resource = await this.#options.resources.write(metadata, () => request(metadata));
   }
 }
 

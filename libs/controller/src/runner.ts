@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
-import { isDeepStrictEqual } from 'node:util';
 import { Label, parseDuration, type Resource } from '@kranix/kranix-api';
 import {
   Cluster,
@@ -55,9 +54,9 @@ export class Runner<T extends Resource> {
       onError: (error, kind) => log.error(describeWatchError(error, kind)),
     });
     this.#resources = this.#cluster.informer(controller.for, { trim: withoutBookkeeping });
-    this.#resources.onChange((after, before) => {
-      if (after && !onlyStatusChanged(after, before))
-        this.#enqueue(keyOf(after.metadata), priorityOf(after, before));
+    // Not on our own status writes, which would let a failing pass skip its backoff.
+    this.#resources.onChange((after, before, own) => {
+      if (after && !own) this.#enqueue(keyOf(after.metadata), priorityOf(after, before));
     });
     this.#events = new EventRecorder({
       client,
@@ -176,12 +175,6 @@ export class Runner<T extends Resource> {
 function aborted(signal: AbortSignal): Promise<unknown> {
   if (signal.aborted) return Promise.resolve();
   return new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
-}
-
-/** Waking on our own status writes would let a failing pass skip its backoff. */
-function onlyStatusChanged(after: Resource, before: Resource | undefined): boolean {
-  const intent = ({ metadata }: Resource) => ({ ...metadata, resourceVersion: undefined });
-  return before !== undefined && isDeepStrictEqual(intent(after), intent(before));
 }
 
 /** At start-up everything is new to the cache, but only some of it is new to the controller. */

@@ -16,8 +16,8 @@ export function nextStatus<T extends Resource>(
   const next = JSON.parse(
     JSON.stringify({ ...previous, ...status, observedGeneration: generation, conditions }),
   ) as CommonStatus;
-  if (changed || !isDeepStrictEqual(next, previous)) next.lastReconciled = timestamp(now);
-  return isDeepStrictEqual(next, previous) ? undefined : next;
+  if (!changed && isDeepStrictEqual(next, previous)) return undefined;
+  return { ...next, lastReconciled: timestamp(now) };
 }
 
 /** The Event for a change of reason or phase. A first verdict is no transition, unless it is bad news. */

@@ -85,7 +85,7 @@ export class ChildSet<T extends Child> {
   async #create(stamped: T, { adjust, signal }: Claim<T>): Promise<Action> {
     // The cache does not show foreign objects, so this has to be a write that cannot touch one.
     const wanted = adjust?.(stamped, undefined) ?? stamped;
-    this.#settle(wanted, await this.#client.applyNew(this.#childKind.kind, wanted, { signal }));
+    await this.#write(wanted, () => this.#client.applyNew(this.#childKind.kind, wanted, { signal }));
     return Action.CREATED;
   }
 
@@ -104,9 +104,8 @@ export class ChildSet<T extends Child> {
     if (!applies) return this.#replace(stamped, claim);
 
     const metadata = { ...wanted.metadata, resourceVersion: live.metadata.resourceVersion };
-    this.#settle(
-      wanted,
-      await this.#client.apply(this.#childKind.kind, { ...wanted, metadata }, { signal: claim.signal }),
+    await this.#write(wanted, () =>
+      this.#client.apply(this.#childKind.kind, { ...wanted, metadata }, { signal: claim.signal }),
     );
     return Action.UPDATED;
   }
@@ -128,10 +127,10 @@ export class ChildSet<T extends Child> {
       fingerprint(await this.#client.replace(kind, replacement, { dryRun: true, signal })) ===
         fingerprint(live)
     ) {
-      this.#settle(wanted, live);
+      this.#settle(wanted, toCached(this.#childKind, live));
       return undefined;
     }
-    this.#settle(wanted, await this.#client.replace(kind, replacement, { signal }));
+    await this.#write(wanted, () => this.#client.replace(kind, replacement, { signal }));
     if (!isOurs(live, id)) return Action.ADOPTED;
     return asked ? Action.UPDATED : Action.RESTORED;
   }
@@ -152,13 +151,16 @@ export class ChildSet<T extends Child> {
     return adjust?.(carried, live) ?? carried;
   }
 
+  async #write(wanted: T, request: () => Promise<T>): Promise<void> {
+    this.#settle(wanted, await this.cache.write(wanted.metadata, request));
+  }
+
   /** Records that `result` is what the API server makes of `wanted`. */
-  #settle(wanted: T, result: T): void {
+  #settle(wanted: T, result: Cached<T>): void {
     const key = keyOf(result.metadata);
-    const cached = this.cache.remember(result);
     this.#taken.delete(key);
-    if (isIntact(wanted, cached)) this.#verified.delete(key);
-    else this.#verified.set(key, proofOf(wanted, cached));
+    if (isIntact(wanted, result)) this.#verified.delete(key);
+    else this.#verified.set(key, proofOf(wanted, result));
   }
 
   #fetch({ metadata }: T, { signal }: CallOptions): Promise<T | undefined> {

@@ -6,7 +6,7 @@ import {
   type WorkloadId,
   type WorkloadStatus,
 } from '@kranix/core-api';
-import { keyOf, type Cluster, type HorizontalPodAutoscaler, type KubeObject } from '@kranix/kube';
+import { Deployment, keyOf, type Cluster, type HorizontalPodAutoscaler, type KubeObject } from '@kranix/kube';
 import { deploymentName, TRACKS } from '@kranix/workload';
 import { Changes } from './changes.ts';
 import { autoscalerKind, deploymentKind, serviceKind } from './child-kinds.ts';
@@ -36,8 +36,15 @@ export class Inventory {
       for (const id of objects.flatMap(workloadsOf)) this.#changes.publish(keyOfWorkload(id), id);
     };
     const touchDeployment = (key: string) => touch(this.deployments.cache.get(key));
-    for (const { cache } of [this.deployments, this.services, this.autoscalers]) cache.onChange(touch);
-    this.autoscalers.cache.onChange((...versions) => versions.flatMap(targetsOf).forEach(touchDeployment));
+    // Whoever asked for a write of our own has its outcome in the response.
+    for (const { cache } of [this.deployments, this.services, this.autoscalers]) {
+      cache.onChange((after, before, own) => {
+        if (!own) touch(after, before);
+      });
+    }
+    this.autoscalers.cache.onChange((after, before, own) => {
+      if (!own) [after, before].flatMap(targetsOf).forEach(touchDeployment);
+    });
     this.pods.onChange(({ metadata: { namespace }, app }) =>
       touchDeployment(keyOf({ namespace, name: app })),
     );
@@ -86,6 +93,6 @@ function keyOfWorkload({ namespace, appNamespace, name }: WorkloadId): string {
 }
 
 function targetsOf(autoscaler: HorizontalPodAutoscaler | undefined): string[] {
-  if (autoscaler?.spec?.scaleTargetRef.kind !== 'Deployment') return [];
+  if (!autoscaler?.spec || autoscaler.spec.scaleTargetRef.kind !== Deployment.kind) return [];
   return [keyOf({ namespace: autoscaler.metadata.namespace, name: autoscaler.spec.scaleTargetRef.name })];
 }

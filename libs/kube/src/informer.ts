@@ -1,7 +1,7 @@
 import { backoffMs, pause } from './backoff.ts';
 import type { Client, Selection, WatchEvent } from './client.ts';
 import { isApiError, messageOf } from './errors.ts';
-import { isNewer, keyOf, type Kind, type KubeObject } from './objects.ts';
+import { isNewer, keyOf, type Kind, type KubeObject, type Ref } from './objects.ts';
 import { Store } from './store.ts';
 
 export interface InformerOptions<Wire, Cached> extends Pick<Selection, 'labelSelector' | 'fieldSelector'> {
@@ -20,6 +20,8 @@ interface Feed {
   namespace: string | undefined;
   /** Every change up to this resource version is in the cache. */
   position: string;
+  /** The version of the last list, which outranks any news that is older. */
+  listed: string;
   current: boolean;
   /** Why it is not current, once that has been reported. */
   fault?: string;
@@ -35,6 +37,8 @@ export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire>
   readonly #kind: Kind<Wire>;
   readonly #options: InformerOptions<Wire, Cached>;
   readonly #feeds: Feed[];
+  /** For each object that is being written, the watch events that wait for the outcome. */
+  readonly #writing = new Map<string, { writers: number; events: WatchEvent<Wire>[] }>();
 
   constructor(client: Client, kind: Kind<Wire>, options: InformerOptions<Wire, Cached>) {
     super();
@@ -42,7 +46,7 @@ export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire>
     this.#kind = kind;
     this.#options = options;
     const namespaces = kind.namespaced && options.namespaces?.length ? options.namespaces : [undefined];
-    this.#feeds = namespaces.map((namespace) => ({ namespace, position: '', current: false }));
+    this.#feeds = namespaces.map((namespace) => ({ namespace, position: '', listed: '', current: false }));
   }
 
   /** Follows the API server until `signal` aborts. */
@@ -55,14 +59,27 @@ export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire>
     return this.#feedOf(namespace)?.current ?? false;
   }
 
-  /** Caches the result of a write ahead of its watch event, so that a writer reads its own writes. */
-  remember(written: Wire): Cached {
-    const object = this.#options.trim(written);
-    const feed = this.#feedOf(written.metadata.namespace);
-    // A feed that has passed this version may have seen the object deleted since.
-    if (feed && isNewer(written.metadata.resourceVersion, feed.position) && !this.#holds(written))
-      this.put(object);
-    return object;
+  /**
+   * Runs a write of the object at `ref`, and caches its result at once, so that a writer reads its own
+   * writes. The watch often reports a write before the server has answered it, so the object's events
+   * wait until then: that is how the echo is told from someone else's change.
+   */
+  async write(ref: Ref, request: () => Promise<Wire>): Promise<Cached> {
+    const key = keyOf(ref);
+    const writing = this.#writing.get(key) ?? { writers: 0, events: [] };
+    this.#writing.set(key, writing);
+    writing.writers++;
+    try {
+      const written = await request();
+      const object = this.#options.trim(written);
+      if (this.#isNews(written)) this.put(object, true);
+      return object;
+    } finally {
+      if (--writing.writers === 0) {
+        this.#writing.delete(key);
+        for (const event of writing.events) this.#absorb(event);
+      }
+    }
   }
 
   async #follow(feed: Feed, signal: AbortSignal): Promise<void> {
@@ -109,21 +126,36 @@ export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire>
     }
     for (const object of listed.values()) if (rewound || !this.#holds(object)) this.put(object);
 
-    feed.position = version;
+    feed.position = feed.listed = version;
     feed.current = true;
     feed.fault = undefined;
     this.#options.onListed?.();
   }
 
-  #handle(feed: Feed, { type, object }: WatchEvent<Wire>): void {
-    feed.position = object.metadata.resourceVersion ?? feed.position;
-    if (type === 'BOOKMARK') return;
+  #handle(feed: Feed, event: WatchEvent<Wire>): void {
+    const { metadata } = event.object;
+    feed.position = metadata.resourceVersion ?? feed.position;
+    if (event.type === 'BOOKMARK') return;
+    const writing = this.#writing.get(keyOf(metadata));
+    if (writing) writing.events.push(event);
+    else this.#absorb(event);
+  }
+
+  #absorb({ type, object }: WatchEvent<Wire>): void {
     if (type !== 'DELETED') {
-      if (!this.#holds(object)) this.put(this.#options.trim(object));
+      if (this.#isNews(object)) this.put(this.#options.trim(object));
       return;
     }
     const cached = this.get(keyOf(object.metadata));
-    if (cached && !isNewer(cached.metadata.resourceVersion, feed.position)) this.remove(cached);
+    if (cached && !isNewer(cached.metadata.resourceVersion, object.metadata.resourceVersion))
+      this.remove(cached);
+  }
+
+  #isNews(object: Wire): boolean {
+    const feed = this.#feedOf(object.metadata.namespace);
+    return (
+      feed !== undefined && isNewer(object.metadata.resourceVersion, feed.listed) && !this.#holds(object)
+    );
   }
 
   /** Whether the cache already has this version of the object, or a later one. */

@@ -1,7 +1,10 @@
 import { keyOf, type KubeObject } from './objects.ts';
 
-/** `after` is undefined for a deletion, and `before` for a new object. */
-export type Listener<T> = (after: T | undefined, before: T | undefined) => void;
+/**
+ * `after` is undefined for a deletion, and `before` for a new object. `own` marks the result of a write
+ * made through this cache, which its writer already knows about.
+ */
+export type Listener<T> = (after: T | undefined, before: T | undefined, own: boolean) => void;
 
 /** Objects by key, with indexes and change notification. Readers must not modify what they get. */
 export class Store<T extends KubeObject> {
@@ -24,7 +27,7 @@ export class Store<T extends KubeObject> {
   /** Returns a lookup from an index key to the objects that `keysOf` gave that key. */
   index(keysOf: (object: T) => string[]): (indexKey: string) => T[] {
     const buckets = new Map<string, Set<T>>();
-    const update: Listener<T> = (after, before) => {
+    const update = (after: T | undefined, before: T | undefined) => {
       for (const key of before ? keysOf(before) : []) {
         const bucket = buckets.get(key);
         if (before && bucket?.delete(before) && bucket.size === 0) buckets.delete(key);
@@ -38,15 +41,15 @@ export class Store<T extends KubeObject> {
     return (indexKey) => [...(buckets.get(indexKey) ?? [])];
   }
 
-  protected put(object: T): void {
+  protected put(object: T, own = false): void {
     const key = keyOf(object.metadata);
     const before = this.#objects.get(key);
     this.#objects.set(key, object);
-    for (const listener of this.#listeners) listener(object, before);
+    for (const listener of this.#listeners) listener(object, before, own);
   }
 
   protected remove(object: T): void {
     this.#objects.delete(keyOf(object.metadata));
-    for (const listener of this.#listeners) listener(undefined, object);
+    for (const listener of this.#listeners) listener(undefined, object, false);
   }
 }

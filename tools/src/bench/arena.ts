@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { KranixApp } from '@kranix/kranix-api';
 import { Client, Namespace, type Kind, type KubeObject } from '@kranix/kube';
 import { grantChartRbac } from '../chart/chart.ts';
@@ -101,4 +102,13 @@ export async function writesSoFar({ server }: Arena): Promise<number> {
   const metrics = await kubectl(server, ['get', '--raw', '/metrics']);
   const isWrite = (series: string) => !/verb="(GET|LIST|WATCH)"|resource="(leases|ipaddresses)"/.test(series);
   return sumSeries(metrics, 'apiserver_request_total', isWrite);
+}
+
+/** Waits for a second without a write, so that work left in a controller's queue is counted too. */
+export async function untilQuiet(arena: Arena): Promise<number> {
+  for (let before = -1; ; await sleep(1000)) {
+    const writes = await writesSoFar(arena);
+    if (writes === before) return writes;
+    before = writes;
+  }
 }

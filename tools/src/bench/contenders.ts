@@ -18,6 +18,7 @@ import {
   NAMESPACE,
   sampleApps,
   untilAllObserved,
+  untilQuiet,
   writesSoFar,
   type Arena,
 } from './arena.ts';
@@ -53,9 +54,8 @@ export async function measureKranix(arena: Arena, count: number) {
   let controller = start();
   try {
     const seconds = ((await finished) - started) / 1000;
-    await waitFor('an empty queue', async () => (await metric('kranix_queue_depth')) === 0);
+    const created = await untilQuiet(arena);
     const cpu = await cpuMs(controller);
-    const created = await writesSoFar(arena);
     for (const kind of [Deployment, Service]) {
       if ((await countOf(arena, kind)) !== count) throw new Error(`not every app has its ${kind.kind}`);
     }
@@ -136,6 +136,7 @@ export async function measureGo(arena: Arena, count: number) {
   );
   try {
     const seconds = ((await finished) - started) / 1000;
+    await untilQuiet(arena);
     return { seconds, cpuMsPerObject: (await cpuMs(controller)) / count, peakMiB: await peakMiB(controller) };
   } finally {
     await controller.stop();

@@ -733,7 +733,8 @@ export const CoreService: GenService<{
     output: typeof GetResponseSchema;
   },
   /**
-   * Sends the status of every workload, and then each one that changes. A slow reader gets the latest.
+   * Sends the status of every workload, and then of each one that changes other than by Apply's own
+   * writes. A slow reader gets the latest.
    *
    * @generated from rpc kranix.core.v1.CoreService.Watch
    */
