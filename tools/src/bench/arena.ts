@@ -106,9 +106,11 @@ export async function writesSoFar({ server }: Arena): Promise<number> {
 
 /** Waits for a second without a write, so that work left in a controller's queue is counted too. */
 export async function untilQuiet(arena: Arena): Promise<number> {
-  for (let before = -1; ; await sleep(1000)) {
+  let before = -1;
+  for (;;) {
     const writes = await writesSoFar(arena);
     if (writes === before) return writes;
     before = writes;
+    await sleep(1000);
   }
 }
