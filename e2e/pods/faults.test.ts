@@ -57,28 +57,19 @@ describe('when the leader is killed mid-rollout', () => {
       'hello',
       hello('missing', { autoHeal: true, rollout: { progressDeadlineSeconds: 35 } }),
     );
-    const { metadata, status } = await user.untilApp('hello', { phase: 'Deploying' });
-
-    const clocks = new Set();
-    const stop = new AbortController();
-    const selection = {
-      namespace: user.namespace,
-      resourceVersion: metadata.resourceVersion,
-      signal: stop.signal,
-    };
-    const watching = user.client
-      .watch(KranixApp, selection, ({ object }) => clocks.add(object.status?.clusters[0].progress?.at))
-      .catch(() => undefined);
+    const rolling = await user.untilApp('hello', { phase: 'Deploying' });
+    const versionsUpTo = user.recordApps(rolling);
     const killed = await killLeader();
 
-    await user.untilApp(
+    const healed = await user.untilApp(
       'hello',
       { phase: 'Degraded', reason: 'RolledBack' },
       (app) => app.status.replicas === 2,
     );
-    stop.abort();
-    await watching;
-    expect([...clocks].filter((at) => at && at !== status.clusters[0].progress.at)).toEqual([]);
+    const clocks = [rolling, ...(await versionsUpTo(healed))].flatMap(
+      ({ status }) => status.clusters[0].progress?.at ?? [],
+    );
+    expect([...new Set(clocks)]).toEqual([expect.any(String)]);
     expect(await holder()).not.toBe(killed);
     expect(await podsOf(user, 'hello')).toEqual(pods);
     expect((await traffic.stop()).failures).toEqual([]);

@@ -26,10 +26,11 @@ describe('autoHeal', () => {
     const bad = hello('missing', {
       autoHeal: true,
       ports: [{ containerPort: 9090 }],
-      rollout: { progressDeadlineSeconds: 20 },
+      rollout: { progressDeadlineSeconds: 5 },
     });
-    await user.applyApp('hello', bad);
+    await user.applyApp('hello', { ...bad, rollout: { ...bad.rollout, progressDeadlineSeconds: 600 } });
     await user.untilApp('hello', { phase: 'Deploying', reason: 'ImagePullFailed' });
+    await user.applyApp('hello', bad);
     const healed = await user.untilApp('hello', rolledBack, ({ status }) => status.replicas === 2);
     expect(healed.spec).toEqual(bad);
     expect(healed.status).toMatchObject({
@@ -57,12 +58,8 @@ describe('autoHeal', () => {
     expect((await user.get(Deployment, 'hello')).metadata.generation).toBe(generation);
 
     await user.kubectl('annotate', 'kranixapp/hello', 'kranix.io/retry=1');
-    await user.untilApp(
-      'hello',
-      { phase: 'Deploying' },
-      ({ status }) => status.clusters[0].observedRetry === '1',
-    );
-    await user.untilApp('hello', rolledBack);
+    await user.untilApp('hello', rolledBack, ({ status }) => status.clusters[0].observedRetry === '1');
+    expect((await user.get(Deployment, 'hello')).metadata.generation).toBe(generation + 2);
 
     await user.applyApp('hello', hello('v1', { autoHeal: true }));
     expect((await user.untilApp('hello', running)).status.failedRevision).toBeUndefined();

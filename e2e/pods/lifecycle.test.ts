@@ -1,5 +1,5 @@
 import { KranixApp } from '@kranix/kranix-api';
-import { ControllerRevision, Deployment, Pod, Service } from '@kranix/kube';
+import { ControllerRevision, Deployment, Service } from '@kranix/kube';
 import { waitFor } from '@kranix/tools';
 import { hello, podsOf, usePodCluster } from '../support/pod-cluster.ts';
 import { startTraffic } from '../support/traffic.ts';
@@ -14,13 +14,6 @@ beforeEach(async () => {
 });
 afterEach(() => user.kubectl('delete', 'namespace', user.namespace, '--wait=false'));
 
-const onlyRevision = (revision) =>
-  waitFor('the old pods to be gone', async () =>
-    (await user.list(Pod, 'kranix.io/app')).every(
-      ({ metadata }) => metadata.labels['kranix.io/revision'] === revision,
-    ),
-  );
-
 it('creates, serves, updates without a failed request, scales and deletes an app', async () => {
   await user.applyApp('hello', hello('v1'));
   await user.kubectl('wait', '--for=condition=Ready', 'kranixapp/hello', '--timeout=90s');
@@ -28,18 +21,9 @@ it('creates, serves, updates without a failed request, scales and deletes an app
   expect(first.status).toMatchObject({ phase: 'Running', readyReplicas: 2, stableImage: 'kranix/hello:v1' });
   const traffic = await startTraffic(user, 'http://hello:8080');
 
-  const seen = [];
-  const stop = new AbortController();
-  const { resourceVersion } = (await user.applyApp('hello', hello('v2'))).metadata;
-  const watching = user.client
-    .watch(KranixApp, { namespace: user.namespace, resourceVersion, signal: stop.signal }, ({ object }) =>
-      seen.push(object),
-    )
-    .catch(() => undefined);
+  const versionsUpTo = user.recordApps(await user.applyApp('hello', hello('v2')));
   const second = await user.untilApp('hello', running);
-  await onlyRevision(second.status.stableRevision);
-  stop.abort();
-  await watching;
+  const seen = await versionsUpTo(second);
 
   const { answers, failures } = await traffic.stop();
   expect(failures).toEqual([]);

@@ -57,6 +57,24 @@ export async function userOf(cluster, namespace = `test-${process.pid}-${++names
           holds(app),
       ),
 
+    /** Collects the versions of apps after `app`. The result stops that, and resolves to them once it has reached `last`. */
+    recordApps({ metadata: { resourceVersion } }) {
+      const versions = [];
+      const stop = new AbortController();
+      const selection = { namespace, resourceVersion, signal: stop.signal };
+      const ended = client
+        .watch(KranixApp, selection, ({ type, object }) => type === 'MODIFIED' && versions.push(object))
+        .catch((error) => error);
+      return async (last) => {
+        await waitFor('the watch', () =>
+          versions.some(({ metadata }) => metadata.resourceVersion === last.metadata.resourceVersion),
+        );
+        stop.abort();
+        await ended;
+        return versions;
+      };
+    },
+
     async events(name) {
       const events = (await user.list(Event)).filter(
         ({ regarding }) => regarding.kind === 'KranixApp' && regarding.name === name,

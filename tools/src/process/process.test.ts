@@ -40,14 +40,18 @@ it('ends a daemon whose parent is killed', async () => {
     import { connect } from 'node:net';
     import { startDaemon } from './daemon.ts';
     const server = "net.createServer((socket) => socket.destroy()).listen(${port}, '127.0.0.1')";
-    await startDaemon(process.argv[1], 'node', ['-e', server]).ready(() => once(connect(${port}, '127.0.0.1'), 'connect'))`);
+    await startDaemon(process.argv[1], 'node', ['-e', server]).ready(() => once(connect(${port}, '127.0.0.1').on('error', () => {}), 'connect'))`);
 
-  await waitFor('the port to close', () =>
-    once(connect(port, '127.0.0.1'), 'connect').then(
+  await waitFor('the port to close', async () => {
+    const socket = connect(port, '127.0.0.1');
+    const refused = await once(socket, 'connect').then(
       () => false,
       () => true,
-    ),
-  );
+    );
+    // Left open, it would be reset when the daemon dies, with nobody to take the error.
+    socket.destroy();
+    return refused;
+  });
 });
 
 it('cleans up after a parent that is killed', async () => {
