@@ -33,7 +33,7 @@ describe('the chart', () => {
     const { version } = JSON.parse(readFileSync(join(repoRoot, 'apps/app/package.json'), 'utf8'));
     const deployment = (await render()).one('Deployment');
     expect(idOf(deployment)).toBe('Deployment ops kranix-app');
-    expect(deployment.spec.template.spec.containers[0].image).toBe(`kranix/app:${version}`);
+    expect(deployment.spec.template.spec.containers[0].image).toBe(`kranix.invalid/kranix/app:${version}`);
   });
 
   it('installs nothing for a disabled controller', async () => {
@@ -85,6 +85,9 @@ describe('the chart', () => {
     ['an unknown controller', { ap: {} }, /'ap' not allowed/],
     ['an unknown value', { app: { replica: 1 } }, /'replica' not allowed/],
     ['an unknown config key', { app: operator({ shards: 'a' }) }, /'shards' not allowed/],
+    ['a remote core', { app: { config: { core: { address: 'core:50051' } } } }, /address/],
+    ['a Lease too short to renew', { app: operator({ lease_duration: '500ms' }) }, /lease_duration/],
+    ['one port for metrics and health', { app: { config: { metrics: { port: 8081 } } } }, /must differ/],
     ['a shard that cannot name a Lease', { app: operator({ shard: 'A_B' }) }, /shard/],
     [
       'two replicas without leader election',

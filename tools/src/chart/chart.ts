@@ -19,6 +19,7 @@ interface Manifest {
 }
 
 const chart = join(repoRoot, 'helm/kranix');
+const localImage = '--set=app.image.repository=kranix/app';
 const defaults = { values: {}, release: 'kranix', namespace: 'kranix-system' };
 
 /** Installs or upgrades the chart, and waits until the controllers are ready. */
@@ -27,7 +28,7 @@ export async function installChart(cluster: ClusterAccess, options: ChartOptions
   const install = ['upgrade', '--install', release, chart, '--namespace', namespace, '--create-namespace'];
   try {
     // Given no values, an upgrade would otherwise keep the previous ones.
-    await helm(cluster, [...install, '--reset-values', '--values=-', '--wait', '--timeout=2m'], {
+    await helm(cluster, [...install, localImage, '--reset-values', '--values=-', '--wait', '--timeout=2m'], {
       input: JSON.stringify(values),
     });
   } catch (cause) {

@@ -4,7 +4,7 @@
 namespaced:
   - apiGroups: [kranix.io]
     resources: [kranixapps]
-    verbs: [get, list, watch, patch]
+    verbs: [list, watch, patch]
   - apiGroups: [kranix.io]
     resources: [kranixapps/status]
     verbs: [patch]

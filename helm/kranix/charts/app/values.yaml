@@ -2,7 +2,8 @@
 replicas: 2
 
 image:
-  repository: kranix/app
+  # Set this to where you pushed the image. The default cannot resolve, so it can never be someone else's.
+  repository: kranix.invalid/kranix/app
   # Empty means the chart's appVersion.
   tag: ''
   pullPolicy: IfNotPresent
@@ -11,7 +12,7 @@ imagePullSecrets: []
 resources:
   requests:
     cpu: 50m
-    memory: 128Mi
+    memory: 160Mi
   # No CPU limit: a throttled leader can miss renewing its Lease.
   limits:
     memory: 512Mi
@@ -41,7 +42,7 @@ config:
     # Reconcile only objects labelled kranix.io/shard with this value. Empty means unlabelled objects.
     shard: ''
   core:
-    # A remote core. Empty means the one inside the controller.
+    # Empty means the core inside the controller, which is the only one in this release.
     address: ''
   metrics:
     port: 8383

@@ -2,6 +2,9 @@
 {{- $elects := .Values.config.operator.leader_election }}
 {{- if and (not $elects) (gt (int .Values.replicas) 1) }}
 {{- fail "without leader election, replicas would overwrite each other's work: set replicas to 1, or config.operator.leader_election to true" }}
+{{- end }}
+{{- if eq (int .Values.config.metrics.port) (int .Values.config.health.port) }}
+{{- fail "config.metrics.port and config.health.port must differ" }}
 {{- end -}}
 apiVersion: apps/v1
 kind: Deployment
