@@ -4,8 +4,22 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const anApp = `^@kranix.(${readdirSync(`${import.meta.dirname}/apps`).join('|')})$`;
-const appsStandAlone = 'Apps import libs and never each other; only the CLI loads one, with import().';
+const apps = readdirSync(`${import.meta.dirname}/apps`);
+
+/** Matches a project's package name, anything inside it, and any relative path into a project. */
+const projects = (names) => `/^@kranix.(${names.join('|')})($|[^a-z-])|^[.].*[.][.].*[^a-z]src[^a-z]/`;
+const message =
+  'Apps import libs by package name, and never each other. Only the CLI loads an app, with import().';
+
+function boundaries({ loadable }) {
+  const closed = projects([...apps, 'tools', 'e2e']);
+  const selectors = [
+    `:matches(ImportDeclaration, ExportAllDeclaration, ExportNamedDeclaration, TSImportType)[source.value=${closed}]`,
+    `ImportExpression[source.value=${closed}]${loadable.map((app) => `[source.value!='@kranix/${app}']`).join('')}`,
+    "ImportExpression[source.type!='Literal']",
+  ];
+  return { 'no-restricted-syntax': ['error', ...selectors.map((selector) => ({ selector, message }))] };
+}
 
 export default defineConfig(
   globalIgnores(['dist', '.tools', '.cache', '.nx', '**/generated']),
@@ -30,30 +44,8 @@ export default defineConfig(
       ],
     },
   },
-  {
-    files: ['apps/**', 'libs/**'],
-    rules: {
-      'no-restricted-imports': [
-        'error',
-        {
-          patterns: [
-            { regex: anApp, message: appsStandAlone },
-            { regex: '^\\.\\./.*/src/', message: 'Import another project by its package name.' },
-          ],
-        },
-      ],
-    },
-  },
-  {
-    files: ['apps/**', 'libs/**'],
-    ignores: ['apps/cli/**'],
-    rules: {
-      'no-restricted-syntax': [
-        'error',
-        { selector: `ImportExpression[source.value=/${anApp}/]`, message: appsStandAlone },
-      ],
-    },
-  },
+  { files: ['apps/**', 'libs/**'], rules: boundaries({ loadable: [] }) },
+  { files: ['apps/cli/**'], rules: boundaries({ loadable: apps }) },
   {
     files: ['**/*.test.ts', 'e2e/**', 'examples/**', '*.config.js'],
     extends: [tseslint.configs.disableTypeChecked],
