@@ -41,11 +41,11 @@ for (const app of process.argv.slice(2)) {
     entryPoints: [`apps/${app}/src/main.ts`],
     outfile: `dist/apps/${app}/main.js`,
     bundle: true,
-    minify: true,
+    // Names are kept, so that a stack trace can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
     // Node prints the whole line that an uncaught error came from.
     lineLimit: 200,
-    sourcemap: 'linked',
-    sourcesContent: false,
     platform: 'node',
     format: 'esm',
     target: 'node24',

@@ -53,7 +53,7 @@ export async function measureKranix(arena: Arena, count: number) {
   const started = performance.now();
   let controller = start();
   try {
-    const seconds = ((await finished) - started) / 1000;
+    const seconds = ((await controller.outlives(finished)) - started) / 1000;
     const created = await untilQuiet(arena);
     const cpu = await cpuMs(controller);
     for (const kind of [Deployment, Service]) {
@@ -135,7 +135,7 @@ export async function measureGo(arena: Arena, count: number) {
     }),
   );
   try {
-    const seconds = ((await finished) - started) / 1000;
+    const seconds = ((await controller.outlives(finished)) - started) / 1000;
     await untilQuiet(arena);
     return { seconds, cpuMsPerObject: (await cpuMs(controller)) / count, peakMiB: await peakMiB(controller) };
   } finally {

@@ -8,6 +8,8 @@ export interface Daemon {
   readonly pid: number | undefined;
   /** Waits until `check` passes. Fails at once, with the end of the log, if the program exits first. */
   ready(check: () => Promise<unknown>): Promise<void>;
+  /** Resolves as `work` does, unless the program exits first. */
+  outlives<T>(work: Promise<T>): Promise<T>;
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
@@ -40,6 +42,12 @@ export function startDaemon(dir: string, command: string, args: readonly string[
         const problem = gone.signal.aborted ? 'exited' : 'did not become ready';
         throw new Error(`${command} ${problem}. Its log ends:\n${tail(logFile)}`, { cause });
       }
+    },
+    outlives(work) {
+      const died = exited.then(() =>
+        Promise.reject(new Error(`${command} exited. Its log ends:\n${tail(logFile)}`)),
+      );
+      return Promise.race([work, died]);
     },
     async stop(signal = 'SIGKILL') {
       child.ref();
