@@ -688,8 +688,8 @@ export const ActionSchema: GenEnum<Action> = /*@__PURE__*/
   enumDesc(file_kranix_core_v1_core, 1);
 
 /**
- * Core makes a workload exist in a cluster and reports how it is doing. It keeps no state and has no
- * rollout policy, so every call is safe to repeat. A call fails when core cannot know the answer.
+ * Core writes a workload's objects, repairs them, and diagnoses its pods. Each request says all that
+ * core needs, so every call is safe to repeat. A call fails when core cannot know the answer.
  *
  * @generated from service kranix.core.v1.CoreService
  */
