@@ -339,6 +339,28 @@ describe('the informer', () => {
     expect(errors).toEqual([]);
   });
 
+  it('resumes without an error or a second list when the server sheds connections', async () => {
+    const shedding = await startApiServer({ extraFlags: ['--goaway-chance=0.02'] });
+    cleanups.push(shedding.stop);
+    user = await userOf(shedding);
+    const [errors, paths] = [[], []];
+    const client = new Client({
+      kubeconfig: shedding.kubeconfig,
+      onExchange: ({ path }) => paths.push(path),
+    });
+    const informer = follow(client, { onError: (error) => errors.push(error) });
+    await informer.current();
+
+    const count = (part) => paths.filter((path) => path.includes(part)).length;
+    const metadata = { name: 'counter', namespace: user.namespace };
+    let n = 0;
+    while (count('watch=') < 5 && n < 5000)
+      await client.apply(ConfigMap, { metadata, data: { n: `${++n}` } });
+    await waitFor('the last write', () => informer.get(`${user.namespace}/counter`)?.data.n === `${n}`);
+    expect(count('watch=')).toBeGreaterThanOrEqual(5);
+    expect([errors, count('limit=')]).toEqual([[], 1]);
+  });
+
   it.each(['stall', 'cut'])('reconnects after a %s connection', async (fault) => {
     const { proxy, client } = await proxied({ pingIntervalMs: 1000 });
     const informer = follow(client);

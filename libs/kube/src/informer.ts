@@ -28,8 +28,9 @@ interface Feed {
 }
 
 const RETRY = { baseMs: 200, maxMs: 5000 };
-/** A watch that ends sooner than this is a failure, however politely it ended. */
+/** A watch that lasts this long has worked, however it ends. */
 const HEALTHY_WATCH_MS = 1000;
+const MAX_FRUITLESS_WATCHES = 5;
 
 /** A cache of one kind that follows the API server, through restarts and lost connections. */
 export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire> extends Store<Cached> {
@@ -91,11 +92,15 @@ export class Informer<Wire extends KubeObject, Cached extends KubeObject = Wire>
       try {
         if (!feed.current) await this.#list(feed, selection);
         started = performance.now();
-        await this.#client.watch(this.#kind, { ...selection, resourceVersion: feed.position }, (event) =>
+        const from = feed.position;
+        await this.#client.watch(this.#kind, { ...selection, resourceVersion: from }, (event) =>
           this.#handle(feed, event),
         );
-        if (performance.now() - started < HEALTHY_WATCH_MS) throw new Error('the watch ended at once');
-        failures = 0;
+        // One quick end is a server shedding a connection; only a run of them, without news, is a fault.
+        const fruitless = performance.now() - started < HEALTHY_WATCH_MS && feed.position === from;
+        failures = fruitless ? failures + 1 : 0;
+        if (failures > MAX_FRUITLESS_WATCHES) throw new Error('the watch keeps ending at once');
+        if (fruitless) await pause(backoffMs(failures, RETRY), signal);
       } catch (error) {
         // Listing again covers expired history (410), a restarted server and a restored etcd alike.
         feed.current = false;

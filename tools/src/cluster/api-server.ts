@@ -37,8 +37,10 @@ const loopbackOnly = flags({
 
 /** Starts etcd and an API server, with no controllers and no node. Neither outlives this process. */
 export function startApiServer(options: { audit: true }): Promise<AuditedApiServer>;
-export function startApiServer(options?: { audit?: boolean }): Promise<ApiServer>;
-export async function startApiServer({ audit = false } = {}): Promise<ApiServer | AuditedApiServer> {
+export function startApiServer(options?: { audit?: boolean; extraFlags?: string[] }): Promise<ApiServer>;
+export async function startApiServer({ audit = false, extraFlags = [] as string[] } = {}): Promise<
+  ApiServer | AuditedApiServer
+> {
   // In memory where the host allows, so that etcd's fsync costs nothing.
   const dir = await mkdtemp(join(existsSync('/dev/shm') ? '/dev/shm' : tmpdir(), 'kranix-api-server-'));
   const removeDir = cleanupOnExit('rm', ['-rf', dir]);
@@ -49,7 +51,7 @@ export async function startApiServer({ audit = false } = {}): Promise<ApiServer 
     await createPki(dir);
     await writeAdminKubeconfig(kubeconfig, dir, url);
     const auditFlags = audit ? await prepareAudit(dir) : [];
-    const controlPlane = await startControlPlane(dir, port, [...loopbackOnly, ...auditFlags]);
+    const controlPlane = await startControlPlane(dir, port, [...loopbackOnly, ...auditFlags, ...extraFlags]);
 
     return {
       url,

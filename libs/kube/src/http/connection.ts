@@ -18,6 +18,9 @@ export class Connection {
   declined = false;
   readonly #session: ClientHttp2Session;
   #streams = 0;
+  /** Streams that go on until they are ended. */
+  readonly #watches = new Set<ClientHttp2Stream>();
+  #retired = false;
 
   constructor(server: URL, tls: ConnectionOptions, pingIntervalMs: number) {
     const host = server.hostname.replace(/^\[|]$/g, '');
@@ -46,6 +49,10 @@ export class Connection {
     });
     // Every request in flight gets the error too.
     this.#session.on('error', () => undefined);
+    // A server sends this to spread its load, or before it stops.
+    this.#session.once('goaway', (code) => {
+      if (code === constants.NGHTTP2_NO_ERROR) this.#endWatches();
+    });
     this.#session.once('connect', () => {
       if (this.#session.destroyed) return;
       this.#session.setLocalWindowSize(4 * WINDOW_BYTES);
@@ -57,9 +64,13 @@ export class Connection {
     return this.#session.destroyed;
   }
 
-  /** False for good once either side has begun to close it. */
   get hasRoom(): boolean {
-    return !this.#session.closed && !this.ended && this.#streams < MAX_STREAMS;
+    return this.#usable && this.#streams < MAX_STREAMS;
+  }
+
+  /** False for good once either side has begun to close it. */
+  get #usable(): boolean {
+    return !this.#session.closed && !this.ended;
   }
 
   async send(request: HttpRequest): Promise<HttpReply> {
@@ -72,6 +83,7 @@ export class Connection {
           { ':method': request.method, ':path': request.path, ...request.headers },
           { endStream: request.body === undefined },
         );
+        if (request.onText) this.#watches.add(opened);
         return (stream = opened.on('response', (headers) =>
           onHead(headers[':status'] ?? 0, headers, opened),
         ));
@@ -79,15 +91,18 @@ export class Connection {
     } catch (error) {
       if (this.declined || stream?.rstCode === constants.NGHTTP2_REFUSED_STREAM)
         throw new NotProcessed('the server refused the request');
+      if (request.onText && this.#retired) return { code: 200, headers: {}, text: '' };
       // A request that was waiting for the connection has the reason for its failure as the cause.
       throw (error as Error).cause ?? error;
     } finally {
+      if (stream) this.#watches.delete(stream);
       if (--this.#streams === 0) this.#session.unref();
     }
   }
 
   /** Lets the requests in flight finish. */
   retire(): void {
+    this.#endWatches();
     this.#session.close();
   }
 
@@ -95,17 +110,22 @@ export class Connection {
     this.#session.destroy();
   }
 
+  /** A closing connection cannot be pinged. Its watches end as if they had timed out, and resume on another. */
+  #endWatches(): void {
+    this.#retired = true;
+    for (const watch of this.#watches) watch.destroy();
+  }
+
   /** A connection that a middlebox has dropped looks just like a quiet watch, except to a ping. */
   #keepChecking(intervalMs: number): void {
     let awaited = false;
     const timer = setInterval(() => {
-      if (awaited) this.#session.destroy(new Error('the connection no longer answers pings'));
-      if (this.#session.destroyed) {
+      if (awaited && this.#usable) this.#session.destroy(new Error('the connection no longer answers pings'));
+      if (!this.#usable) {
         clearInterval(timer);
         return;
       }
       awaited = true;
-      // A closing connection cannot be pinged, so its watches soon end too, rather than hang unseen.
       this.#session.ping((error) => (awaited = Boolean(error)));
     }, intervalMs).unref();
   }

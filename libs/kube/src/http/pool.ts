@@ -28,15 +28,15 @@ export class Pool {
       options.proxy ?? (server.protocol === 'http:' ? new http.Agent({ keepAlive: true }) : undefined);
   }
 
-  async send(request: HttpRequest, mayRepeat = true): Promise<HttpReply> {
+  async send(request: HttpRequest, repeats = 3): Promise<HttpReply> {
     if (this.#http1) return this.#sendHttp1(request, this.#http1);
     const connection = this.#connections.find(({ hasRoom }) => hasRoom) ?? this.#connect();
     try {
       return await connection.send(request);
     } catch (error) {
-      if (!(error instanceof NotProcessed) || !mayRepeat) throw error;
+      if (!(error instanceof NotProcessed) || repeats === 0) throw error;
       if (connection.declined) this.#http1 ??= new https.Agent({ keepAlive: true });
-      return this.send(request, false);
+      return this.send(request, repeats - 1);
     }
   }
 
