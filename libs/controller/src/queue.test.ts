@@ -33,6 +33,15 @@ it('holds a key once, serves changes before resyncs, and lets a change overtake 
   expect(handled).toEqual(['d', 'c', 'a', 'b']);
 });
 
+it('lets namespaces take turns, and leaves a worker free of one that hangs', async () => {
+  for (const key of ['slow/1', 'slow/2', 'slow/3', 'slow/4', 'quick/1']) queue.add(key);
+  start((key) => (key.startsWith('slow') ? new Promise(() => undefined) : {}), 3);
+  await settle();
+  queue.add('quick/2', 'resync');
+  await settle();
+  expect(handled).toEqual(['slow/1', 'quick/1', 'slow/2', 'quick/2']);
+});
+
 it('doubles the wait after each failure, and forgets failures after a success', async () => {
   let failing = true;
   queue.add('a');

@@ -1,6 +1,7 @@
 import { backoffMs } from '@kranix/kube';
+import { FairSet, namespaceOf } from './fair-set.ts';
 
-/** A change is something that happened; a resync is a routine second look, and waits for changes. */
+/** A change is something that happened; a resync is a routine look or a retry, and waits for changes. */
 export type Priority = 'change' | 'resync';
 
 /** What to do with a key after handling it. */
@@ -11,7 +12,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Keys waiting for work. A key is queued once however often it is added, and is never handled twice at once. */
 export class WorkQueue {
-  readonly #waiting: Record<Priority, Set<string>> = { change: new Set(), resync: new Set() };
+  readonly #waiting = { change: new FairSet(), resync: new FairSet() };
   /** Keys being handled, each with the priority at which it was added again meanwhile. */
   readonly #active = new Map<string, Priority | undefined>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
@@ -39,7 +40,7 @@ export class WorkQueue {
   ): Promise<void> {
     const work = async () => {
       while (!stop.aborted) {
-        const key = this.#take();
+        const key = this.#take(Math.max(workers - 1, 1));
         if (key === undefined) await new Promise<void>((wake) => this.#idleWorkers.push(wake));
         else this.#finish(key, await handle(key));
         // A pass with nothing to write never waits, and a long run of them would starve watches and the Lease.
@@ -51,11 +52,12 @@ export class WorkQueue {
     await Promise.all(Array.from({ length: workers }, work));
   }
 
-  #take(): string | undefined {
-    const waiting = this.#waiting.change.size > 0 ? this.#waiting.change : this.#waiting.resync;
-    const [key] = waiting;
+  /** No namespace gets every worker: a webhook that hangs there must not hold up the others. */
+  #take(share: number): string | undefined {
+    const busy = [...this.#active.keys()].map(namespaceOf);
+    const mayRun = (namespace: string) => busy.filter((each) => each === namespace).length < share;
+    const key = this.#waiting.change.take(mayRun) ?? this.#waiting.resync.take(mayRun);
     if (key === undefined) return undefined;
-    waiting.delete(key);
     this.#active.set(key, undefined);
     // The pass that starts now says when the next is due.
     clearTimeout(this.#timers.get(key));
@@ -75,7 +77,10 @@ export class WorkQueue {
     if (afterMs !== undefined) {
       this.#timers.set(
         key,
-        setTimeout(() => this.add(key), Math.min(Math.max(afterMs, 0), LONGEST_TIMER_MS)).unref(),
+        setTimeout(
+          () => this.add(key, next.retry ? 'resync' : 'change'),
+          Math.min(Math.max(afterMs, 0), LONGEST_TIMER_MS),
+        ).unref(),
       );
     }
     if (again) this.add(key, again);
