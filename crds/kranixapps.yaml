@@ -2182,6 +2182,47 @@ spec:
                       failedRevision:
                         type: string
                         description: The revision that was rolled back.
+                      stablePorts:
+                        type: array
+                        description: The Service's ports for the stable revision, which a rollback returns to.
+                        items:
+                          type: object
+                          required:
+                            - port
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                              description: The port that clients connect to.
+                            targetPort:
+                              anyOf:
+                                - type: integer
+                                - type: string
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[a-z0-9-]{1,15}$
+                              description: The pod's port, by number or name. Defaults to `port`.
+                            name:
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              description: Defaults to a name made from the port.
+                            protocol:
+                              type: string
+                              enum:
+                                - TCP
+                                - UDP
+                                - SCTP
+                              description: Defaults to TCP.
+                            appProtocol:
+                              type: string
+                              maxLength: 316
+                              description: The application protocol, for proxies and meshes.
+                            nodePort:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                              description: The port on every node, for types NodePort and LoadBalancer.
                       attempt:
                         type: string
                         description: A digest of the spec being rolled out. A new one starts afresh.

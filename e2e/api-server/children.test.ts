@@ -1,6 +1,7 @@
 // The controller resyncs every 30 s here, so whatever these tests wait for is driven by a watch.
 import { KranixApp } from '@kranix/kranix-api';
-import { Deployment, HorizontalPodAutoscaler, Service } from '@kranix/kube';
+import { ControllerRevision, Deployment, HorizontalPodAutoscaler, Service } from '@kranix/kube';
+import { waitFor } from '@kranix/tools';
 import { render } from '@kranix/workload';
 import { useStack } from '../support/stack.ts';
 import { conditionOf, userOf } from '../support/user.ts';
@@ -26,6 +27,8 @@ describe('a new app', () => {
   it('costs three writes, and gets the objects that render shows', async () => {
     const app = await deploy(web);
 
+    // The audit log has a request only just after its effect can be read.
+    await waitFor('the audit log', async () => (await stack.writes(user.namespace)).length >= 3);
     expect(await stack.writes(user.namespace)).toEqual([
       'patch deployments',
       'patch services',
@@ -112,6 +115,21 @@ describe('a change of spec', () => {
     expect(service.metadata.annotations).not.toHaveProperty(['example.com/a']);
   });
 
+  it("is not blocked by the API server's own default", async () => {
+    await deploy({ ...web, volumes: [{ name: 'work' }] });
+    await deploy({ ...web, volumes: [{ name: 'work', configMap: { name: 'files' } }] });
+    expect((await user.get(Deployment, 'web')).spec.template.spec.volumes).toEqual([
+      { name: 'work', configMap: { name: 'files', defaultMode: 420 } },
+    ]);
+  });
+
+  it('removes the autoscaler even while another child is refused', async () => {
+    await user.kubectl('create', 'service', 'clusterip', 'web', '--tcp=80');
+    await deploy({ image: 'web:1', autoScaling: { enabled: true, maxReplicas: 3 } });
+    expect(conditionOf(await deploy(web)).reason).toBe('Conflict');
+    expect(await user.get(HorizontalPodAutoscaler, 'web')).toBeUndefined();
+  });
+
   it('switches strategy both ways', async () => {
     await deploy(web);
     await deploy({ ...web, rollout: { strategy: 'Recreate' } });
@@ -146,6 +164,7 @@ describe('a change of spec', () => {
     await deploy(web);
     const paused = await deploy({ ...web, image: 'web:2', suspend: true });
     expect(conditionOf(paused)).toMatchObject({ status: 'Unknown', reason: 'Suspended' });
+    expect(paused.status.phase).toBe('Deploying');
     expect(mainOf(await user.get(Deployment, 'web')).image).toBe('web:1');
 
     await deploy({ ...web, image: 'web:2' });
@@ -212,6 +231,29 @@ describe('an edited or deleted child', () => {
     expect(
       (await user.until(kind, 'web', ({ metadata }) => metadata.uid !== uid, 20_000)).spec,
     ).toBeDefined();
+  });
+
+  it('is waited for while a finalizer holds it', async () => {
+    await deploy(web);
+    await patch('service', { metadata: { finalizers: ['example.com/hold'] } });
+    await user.kubectl('delete', 'service', 'web', '--wait=false');
+    await user.untilApp('web', { reason: 'Terminating' });
+    await patch('service', { metadata: { finalizers: null } });
+    await user.untilApp('web', { reason: 'RollingOut' });
+    expect((await user.get(Service, 'web')).metadata.deletionTimestamp).toBeUndefined();
+  });
+
+  it('is given up for a while, and the rival named, when something keeps editing it', async () => {
+    await deploy(web);
+    const edit = () => user.kubectl('set', 'image', 'deploy/web', 'web=other:1', '--field-manager=rival');
+    for (let round = 0; round < 10; round++) {
+      await edit();
+      await user.until(Deployment, 'web', (live) => mainOf(live).image === 'web:1');
+    }
+    await edit();
+    expect(conditionOf(await user.untilApp('web', { reason: 'Conflict' })).message).toContain(
+      'rival keeps changing Deployment web',
+    );
   });
 
   it('keeps a rollout restart, and labels that others add', async () => {
@@ -333,6 +375,22 @@ describe('an object that is not ours', () => {
       reason: 'Conflict',
       message: expect.stringContaining('belongs to Database db'),
     });
+  });
+
+  it('is not pruned as history just because its name and label fit', async () => {
+    const ownerReferences = [
+      { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'web', uid: 'u', controller: true },
+    ];
+    const metadata = {
+      name: 'web-abc',
+      namespace: user.namespace,
+      labels: { 'app.kubernetes.io/managed-by': 'kranix' },
+      ownerReferences,
+    };
+    const theirs = await user.client.create(ControllerRevision, { metadata, revision: 1, data: {} });
+    await deploy(web);
+    await deploy({ ...web, rollout: { revisionHistoryLimit: 0 } });
+    expect(await user.get(ControllerRevision, 'web-abc')).toEqual(theirs);
   });
 
   it('is ours again when the app comes back with a new UID, and its pods are left alone', async () => {

@@ -226,6 +226,7 @@ describe('scope', () => {
     );
     await user.untilApp('web');
     expect(await system.get(Lease, 'kranix-app-blue')).toBeDefined();
+    await shard.reconciles(1);
 
     const writes = await stack.writes(user.namespace);
     await user.applyApp('plain', web, { labels: blue });

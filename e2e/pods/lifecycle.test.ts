@@ -11,6 +11,8 @@ const running = { phase: 'Running' };
 let user;
 beforeEach(async () => {
   user = await userOf(fixture.cluster);
+  // Until it exists pods are refused, and the app's Events would rightly say so.
+  await waitFor('the default ServiceAccount', () => user.kubectl('get', 'serviceaccount', 'default'));
 });
 afterEach(() => user.kubectl('delete', 'namespace', user.namespace, '--wait=false'));
 
@@ -128,6 +130,15 @@ it('runs the template that was frozen, and takes its objects back after a restor
     expect(child.metadata.ownerReferences).toMatchObject([{ uid }]);
   }
   expect(await podsOf(user, 'hello')).toEqual(pods);
+});
+
+it('goes on counting the pods of an app whose spec has become invalid', async () => {
+  await user.applyApp('hello', hello('v1', { replicas: 1 }));
+  await user.untilApp('hello', running);
+  await user.applyApp('hello', hello('v1', { podTemplate: { typo: 1 } }));
+  await user.untilApp('hello', { phase: 'Degraded', reason: 'InvalidSpec' });
+  await user.kubectl('scale', 'deploy/hello', '--replicas=0');
+  expect((await user.untilApp('hello', { phase: 'Failed' })).status.readyReplicas).toBe(0);
 });
 
 it('restarts by annotation, and keeps no more history than asked', async () => {

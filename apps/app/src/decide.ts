@@ -1,7 +1,7 @@
 // The rollout policy: no client, no clock, no await.
 import { LOCAL_CLUSTER, type RevisionStatus } from '@kranix/core-api';
 import { Annotation, type ClusterState, type KranixApp } from '@kranix/kranix-api';
-import { digest, renderTemplate, revisionOf, type Release } from '@kranix/workload';
+import { digest, renderTemplate, revisionOf, servicePortsOf, type Release } from '@kranix/workload';
 import { deadlineMs, explainDelay, isHealthy, rolloutDueAt } from './health.ts';
 import type { Frozen } from './history.ts';
 import { planRestarts } from './restarts.ts';
@@ -41,22 +41,19 @@ export function decide(app: KranixApp, observed: Observed): Plan {
   const recorded = resume(app, revision);
   const state = advance(app, revision, recorded, observed);
 
-  const stable = history.get(state.stableRevision ?? '');
-  const frozen = history.get(revision);
   const plan: Plan = { revision, state, release: undefined, restart: [] };
+  const { stableRevision = '', stablePorts } = state;
   if (recorded.failedRevision) {
-    plan.release = stable && {
-      revision: state.stableRevision ?? '',
-      template: stable.template,
-      serving: stable.spec,
-    };
+    const template = history.get(stableRevision)?.template;
+    plan.release = template && { revision: stableRevision, template, servicePorts: stablePorts };
   } else {
+    const frozen = history.get(revision);
     const template = frozen?.template ?? renderTemplate(app);
-    const unproven =
-      revision !== state.stableRevision && !state.progress?.readyReplicas && live?.desiredReplicas !== 0;
-    plan.release = { revision, template, serving: unproven ? stable?.spec : undefined };
+    // The Service must not be pointed at ports on which nothing listens yet.
+    const unproven = !state.progress?.readyReplicas && live?.desiredReplicas !== 0;
+    plan.release = { revision, template, servicePorts: unproven ? stablePorts : undefined };
     // A first deploy is frozen only once it is healthy, and so costs no write until there is something to keep.
-    if (!frozen && state.stableRevision) plan.freeze = { spec, template };
+    if (!frozen && stableRevision) plan.freeze = { spec, template };
   }
 
   // A candidate that is stuck is rolled back instead.
@@ -74,7 +71,8 @@ function resume(app: KranixApp, revision: string): ClusterState {
   // Nor is removing the annotation, as a re-apply from Git may.
   const observedRetry = app.metadata.annotations?.[Annotation.retry] ?? recorded.observedRetry;
   if (attempt === recorded.attempt && observedRetry === recorded.observedRetry) return recorded;
-  return { name: recorded.name, stableRevision: recorded.stableRevision, attempt, observedRetry };
+  const { name, stableRevision, stablePorts } = recorded;
+  return { name, stableRevision, stablePorts, attempt, observedRetry };
 }
 
 function advance(
@@ -89,7 +87,7 @@ function advance(
   // It need not be the spec's revision: the spec may have moved on, or a restore may have lost the status.
   if (live && isHealthy(live) && (live.name === revision || history.has(live.name)))
     settled.stableRevision = live.name;
-  if (settled.stableRevision === revision) return settled;
+  if (settled.stableRevision === revision) return { ...settled, stablePorts: servicePortsOf(spec) };
 
   const rolling = { ...settled, candidateRevision: settled.stableRevision && revision };
   if (!isRollingOut(live, revision)) return rolling;

@@ -1,7 +1,7 @@
 import { Annotation, defaults, Label, type AppSpec, type KranixApp } from '@kranix/kranix-api';
 import { controllerOf, ControllerRevision, isApiError, keyOf, withoutBookkeeping } from '@kranix/kube';
 import type { CallOptions, Client, Cluster, Informer, Metadata, PodTemplate } from '@kranix/kube';
-import { MANAGED_BY_KRANIX, ownerReferenceTo } from '@kranix/workload';
+import { MANAGED_BY_KRANIX, ownerOf, ownerReferenceTo } from '@kranix/workload';
 
 /** The `data` of a ControllerRevision. Later releases must go on reading it. */
 export interface Frozen {
@@ -21,7 +21,9 @@ export class History {
       labelSelector: MANAGED_BY_KRANIX,
       trim: withoutBookkeeping,
     });
-    this.#byApp = this.#cache.index((stored) => [appKeyOf(stored)]);
+    this.#byApp = this.#cache.index((stored) =>
+      ownerOf(stored) === appKeyOf(stored) ? [appKeyOf(stored)] : [],
+    );
   }
 
   /** Calls back with the key of an app that has lost a revision. */
@@ -73,7 +75,7 @@ export class History {
   async #recover(app: KranixApp, metadata: Metadata, options: CallOptions): Promise<void> {
     const live = await this.#client.get(ControllerRevision, metadata, options);
     if (!live) return;
-    const ours = live.metadata.annotations?.[Annotation.owner] === keyOf(app.metadata);
+    const ours = ownerOf(live) === keyOf(app.metadata);
     if (!ours || !(live.data as Partial<Frozen> | undefined)?.template) {
       throw new Error(`ControllerRevision ${keyOf(metadata)} exists and is not this app's; delete it`);
     }

@@ -4,8 +4,7 @@ import { KranixApp } from '@kranix/kranix-api';
 import { keyOf } from '@kranix/kube';
 import { ownerKey } from '@kranix/workload';
 import { History } from './history.ts';
-import { finalize, reconcile } from './reconcile.ts';
-import { phaseWhenBlocked } from './report.ts';
+import { finalize, reconcile, statusWhenBlocked } from './reconcile.ts';
 
 export const appController: Controller<KranixApp> = {
   name: 'app',
@@ -26,7 +25,7 @@ export const appController: Controller<KranixApp> = {
     return {
       reconcile: (app, context) => reconcile(app, context, deps),
       finalize: (app, context) => finalize(app, context, deps),
-      phaseWhenBlocked: (app, verdict) => phaseWhenBlocked(verdict, app.status?.readyReplicas),
+      statusWhenBlocked: (app, verdict, context) => statusWhenBlocked(app, verdict, context, deps),
       async watch(signal) {
         let snapshot = true;
         for await (const statuses of core.watch({ signal })) {

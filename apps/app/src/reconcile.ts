@@ -1,24 +1,16 @@
-import type { Consent, Context, Outcome } from '@kranix/controller';
+import type { Consent, Context, Outcome, Verdict } from '@kranix/controller';
 import { Action, Track, type Change, type Core, type WorkloadStatus } from '@kranix/core-api';
-import type { KranixApp } from '@kranix/kranix-api';
+import type { AppStatus, KranixApp } from '@kranix/kranix-api';
 import { idOf, toWorkload } from '@kranix/workload';
 import { decide, recordedState } from './decide.ts';
 import type { History } from './history.ts';
-import { report } from './report.ts';
+import { report, reportBlocked } from './report.ts';
 
 export interface Deps {
   core: Core;
   history: History;
   consent: Consent;
 }
-
-/** What the status may not go on saying about a namespace that the app can no longer read. */
-const UNSEEN = {
-  desiredReplicas: undefined,
-  replicas: undefined,
-  readyReplicas: undefined,
-  updatedReplicas: undefined,
-};
 
 /** Observe, decide, apply, report. */
 export async function reconcile(
@@ -29,7 +21,7 @@ export async function reconcile(
   const { signal, now } = context;
   const id = idOf(app);
   const denial = await consent.refusal(id.appNamespace, id.namespace, { signal });
-  if (denial) return { verdict: denial, status: { ...UNSEEN, phase: 'Failed' } };
+  if (denial) return { verdict: denial };
   // Owner references do not reach across namespaces.
   if (id.namespace !== id.appNamespace) await context.addFinalizer();
 
@@ -58,6 +50,21 @@ export async function reconcile(
     ...report(app, plan, { ...observed, live, refusal: applied?.refusal }),
     changed: changes.length + restarted.length > 0,
   };
+}
+
+/** Nothing is written to the children, but their counts in the status stay true. */
+export async function statusWhenBlocked(
+  app: KranixApp,
+  verdict: Verdict,
+  { signal }: Context,
+  { core, consent }: Deps,
+): Promise<AppStatus> {
+  const id = idOf(app);
+  const look = async () =>
+    (await consent.refusal(id.appNamespace, id.namespace, { signal }))
+      ? 'unknown'
+      : stableOf(await core.get(id, { signal }));
+  return reportBlocked(app, verdict, await look().catch(() => 'unknown' as const));
 }
 
 export async function finalize(app: KranixApp, { signal }: Context, { core, consent }: Deps): Promise<void> {

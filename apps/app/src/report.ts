@@ -34,10 +34,7 @@ export function report(app: KranixApp, plan: Plan, result: Result): Outcome<Kran
   const { stableRevision, candidateRevision, failedRevision } = state;
   const status: AppStatus = {
     phase,
-    desiredReplicas: live?.desiredReplicas,
-    replicas: live?.replicas ?? 0,
-    readyReplicas: live?.readyReplicas ?? 0,
-    updatedReplicas: live?.updatedReplicas ?? 0,
+    ...countsOf(live),
     selector: Object.entries(selectorOf(idOf(app), Track.STABLE))
       .map(([label, value]) => `${label}=${value}`)
       .join(),
@@ -53,7 +50,33 @@ export function report(app: KranixApp, plan: Plan, result: Result): Outcome<Kran
   return { verdict, status, requeueAfterMs: proven ? 0 : nextLookMs(app, state, live, now) };
 }
 
-export function phaseWhenBlocked({ state }: Verdict, readyReplicas = 0): AppPhase {
+/** The status of an app that gets no rollout. `live` is 'unknown' if its Deployment cannot, or may not, be read. */
+export function reportBlocked(
+  { status }: KranixApp,
+  verdict: Verdict,
+  live: RevisionStatus | 'unknown' | undefined,
+): AppStatus {
+  const counts = live === 'unknown' ? UNKNOWN_COUNTS : countsOf(live);
+  const phase =
+    verdict.state === 'suspended'
+      ? (status?.phase ?? 'Pending')
+      : phaseWhenBlocked(verdict, counts.readyReplicas);
+  return { phase, ...counts };
+}
+
+const UNKNOWN_COUNTS = {
+  desiredReplicas: undefined,
+  replicas: undefined,
+  readyReplicas: undefined,
+  updatedReplicas: undefined,
+};
+
+function countsOf(live: RevisionStatus | undefined) {
+  const { desiredReplicas, replicas = 0, readyReplicas = 0, updatedReplicas = 0 } = live ?? {};
+  return { desiredReplicas, replicas, readyReplicas, updatedReplicas };
+}
+
+function phaseWhenBlocked({ state }: Verdict, readyReplicas = 0): AppPhase {
   if (readyReplicas > 0) return 'Degraded';
   return state === 'stalled' ? 'Failed' : 'Pending';
 }
@@ -72,10 +95,10 @@ function judge(
   { live, refusal, now }: Result,
 ): Judgement {
   const blocked = (verdict: Verdict): Judgement => [phaseWhenBlocked(verdict, live?.readyReplicas), verdict];
-  if (refusal)
-    return blocked(
-      (refusal.reason === Reason.NamespaceNotFound ? reconciling : stalled)(refusal.reason, refusal.message),
-    );
+  if (refusal) {
+    const passes = refusal.reason === Reason.NamespaceNotFound || refusal.reason === Reason.Terminating;
+    return blocked((passes ? reconciling : stalled)(refusal.reason, refusal.message));
+  }
   if (!release) {
     const lost = `${app.metadata.name}-${state.stableRevision ?? ''}`;
     return blocked(
@@ -86,7 +109,9 @@ function judge(
     );
   }
   if (live?.name !== release.revision)
-    return blocked(reconciling('Terminating', 'waiting for the old Deployment to be deleted'));
+    return blocked(
+      reconciling('Restoring', 'the Deployment was just edited or deleted, and is being restored'),
+    );
 
   const situation = { app, state, live, now };
   if (state.failedRevision) return judgeRollback(situation);
@@ -139,7 +164,7 @@ function judgeStable({ app, state, live, now }: Situation): Judgement {
   const fault = faultOf(live) ?? (stuck && { reason: Reason.NotReady, message: stuck.cause?.message });
   if (fault) {
     const message = `${countOf(live)}; ${fault.message ?? ''}${restartsOf(state)}`;
-    const down = stuck && live.readyReplicas === 0;
+    const down = (stuck ?? live.creationFailure) && live.readyReplicas === 0;
     return down
       ? ['Failed', stalled(fault.reason, message)]
       : ['Degraded', reconciling(fault.reason, message)];

@@ -1,6 +1,6 @@
 // decide and report together, each pass starting from the status that the last one gave.
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
-import { revisionOf } from '@kranix/workload';
+import { revisionOf, toWorkload } from '@kranix/workload';
 import * as fc from 'fast-check';
 import { decide } from './decide.ts';
 import { report } from './report.ts';
@@ -162,12 +162,6 @@ describe('an update', () => {
     expect(world.after(1).pass(liveOf(v2, { ready: 1 })).failedRevision).toBe(v2);
   });
 
-  it("keeps the stable revision's ports until one of its pods is ready", () => {
-    const world = rollingOut();
-    expect(world.pass().release.serving.image).toBe('v1');
-    expect(world.pass(liveOf(v2, { ready: 1 })).release.serving).toBeUndefined();
-  });
-
   it('proves nothing at zero replicas, and is rolled back if it fails when scaled up', () => {
     const world = rollingOut({ replicas: 0 }).after(10 * DEADLINE);
     expect(world.pass(liveOf(v2, { desired: 0 }))).toMatchObject({
@@ -248,6 +242,26 @@ describe('a rollback', () => {
   });
 });
 
+describe('the Service', () => {
+  const exposed = (image, targetPort, type) =>
+    specOf(image, { service: { type, ports: [{ port: 80, targetPort }] } });
+  const serviceAfter = (world, live) => {
+    const { type, ports } = toWorkload(world.app, world.pass(live).release).service;
+    return `${type} ${ports.map(({ targetPort }) => targetPort)}`;
+  };
+
+  it("keeps the stable revision's latest ports until a new pod is ready, and returns to them in a rollback", () => {
+    const world = serving({ service: exposed('v1', 1, 'LoadBalancer').service });
+    const stable = world.live.name;
+    expect(serviceAfter(world.apply(exposed('v1', 8080, 'ClusterIP')))).toBe('ClusterIP 8080');
+    expect(serviceAfter(world.apply(exposed('v2', 9090, 'ClusterIP')))).toBe('ClusterIP 8080');
+    expect(serviceAfter(world, liveOf(world.live.name, { ready: 1 }))).toBe('ClusterIP 9090');
+    world.after(DEADLINE).pass();
+    expect(serviceAfter(world)).toBe('ClusterIP 8080');
+    expect(world.live.name).toBe(stable);
+  });
+});
+
 describe('a stable revision', () => {
   it.each([
     ['a pod that is being replaced', { ready: 1 }, 0, 'Degraded', 'PodsUnavailable'],
@@ -257,6 +271,12 @@ describe('a stable revision', () => {
   ])('with %s', (_case, pods, ms, phase, reason) => {
     const outcome = serving().after(ms).pass(liveOf(v1, pods));
     expect(outcome).toMatchObject({ phase, reason, runs: v1, failedRevision: undefined });
+  });
+
+  it('has failed when it has no pod and cannot create one', () => {
+    const creationFailure = { reason: 'QuotaExceeded', message: 'no room' };
+    const outcome = serving().pass({ ...liveOf(v1, { ready: 0 }), unreadyPods: [], creationFailure });
+    expect(outcome).toMatchObject({ phase: 'Failed', state: 'stalled', reason: 'QuotaExceeded' });
   });
 
   it('is Deploying, not Degraded, while it scales up', () => {

@@ -28,8 +28,8 @@ export interface Reconciler<T extends Resource> {
   reconcile(resource: T, context: Context): Promise<Outcome<T>>;
   /** Cleans up after a resource that was given the finalizer. It is removed only if this succeeds. */
   finalize?(resource: T, context: Context): Promise<void>;
-  /** The phase of a resource whose outcome names none, as when it is invalid or its pass threw. */
-  phaseWhenBlocked(resource: T, verdict: Verdict): NonNullable<NonNullable<T['status']>['phase']>;
+  /** The phase, and whatever else can be told, for an outcome without one: suspended, invalid, or thrown. */
+  statusWhenBlocked(resource: T, verdict: Verdict, context: Context): Promise<T['status']>;
   /** Follows something other than an informer, from when the caches are filled until `signal` aborts. */
   watch?(signal: AbortSignal): Promise<void>;
 }

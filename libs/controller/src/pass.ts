@@ -68,7 +68,7 @@ export class Pass<T extends Resource> implements Context {
   async #reconcile(): Promise<Outcome<T>> {
     const { kind, reconciler } = this.#options;
     if (this.#resource.spec.suspend) {
-      const message = 'spec.suspend is true, so nothing is changed or checked; unset it to resume';
+      const message = 'spec.suspend is true, so nothing is changed; unset it to resume';
       return { verdict: { state: 'suspended', reason: 'Suspended', message } };
     }
     const findings = kind.validate(this.#resource);
@@ -87,8 +87,10 @@ export class Pass<T extends Resource> implements Context {
   async #report(outcome: Outcome<T>): Promise<void> {
     const { kind, reconciler, client } = this.#options;
     const before = this.#resource;
-    const phase = outcome.status?.phase ?? reconciler.phaseWhenBlocked(before, outcome.verdict);
-    const status = nextStatus(before, { ...outcome, status: { ...outcome.status, phase } }, this.now);
+    const blocked = outcome.status?.phase
+      ? undefined
+      : await reconciler.statusWhenBlocked(before, outcome.verdict, this);
+    const status = nextStatus(before, { ...outcome, status: { ...outcome.status, ...blocked } }, this.now);
     if (!status) return;
 
     await this.#write((metadata) =>

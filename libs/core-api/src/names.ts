@@ -10,9 +10,11 @@ export const Reason = {
   ImagePullFailed: 'ImagePullFailed',
   ContainerConfigError: 'ContainerConfigError',
   Unschedulable: 'Unschedulable',
+  Evicted: 'Evicted',
   // Why a pod or another object cannot be written.
   QuotaExceeded: 'QuotaExceeded',
   Rejected: 'Rejected',
+  Terminating: 'Terminating',
   Conflict: 'Conflict',
   NamespaceNotFound: 'NamespaceNotFound',
 } as const;

@@ -15,8 +15,6 @@ export interface ChildKind<T extends Child> {
   statusOf(object: T): unknown;
   /** Adds to `desired` what has to survive from the live object. */
   carryOver?(desired: T, live: T): T;
-  /** Whether server-side apply cannot get from `live` to `desired`, even if no one else has written. */
-  needsReplace?(desired: T, live: T): boolean;
 }
 
 /** Set by `kubectl rollout restart`, Argo CD, Reloader and the like. Removing one would restart the pods again. */
@@ -56,9 +54,6 @@ export const deploymentKind: ChildKind<Deployment> = {
     };
     return { ...desired, spec: { ...desired.spec, selector, template: { ...template, metadata } } };
   },
-
-  // The defaulted `rollingUpdate` is nobody's, so an apply would leave it, and Recreate forbids it.
-  needsReplace: (desired, live) => desired.spec?.strategy?.type !== live.spec?.strategy?.type,
 };
 
 export const serviceKind: ChildKind<Service> = {

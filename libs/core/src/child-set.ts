@@ -1,4 +1,4 @@
-import { Action, type WorkloadId } from '@kranix/core-api';
+import { Action, Reason, type WorkloadId } from '@kranix/core-api';
 import {
   controllerOf,
   isApiError,
@@ -13,7 +13,8 @@ import QuickLRU from 'quick-lru';
 import type { Child, ChildKind } from './child-kinds.ts';
 import { fingerprint, isIntact, isOutdated, replacementOf, stamp, toCached, type Cached } from './drift.ts';
 import { assertAdoptable, isOurs } from './ownership.ts';
-import { asRefusal } from './refusal.ts';
+import { asRefusal, Refusal } from './refusal.ts';
+import { RepairLimit } from './repair-limit.ts';
 
 export interface Claim<T> extends CallOptions {
   id: WorkloadId;
@@ -34,6 +35,7 @@ export class ChildSet<T extends Child> {
   readonly #verified = new Map<string, string>();
   /** Names that a foreign object held when last tried. Saves a doomed create on every resync. */
   readonly #taken = new QuickLRU<string, true>({ maxSize: 10_000 });
+  readonly #repairs = new RepairLimit();
 
   constructor(cluster: Cluster, childKind: ChildKind<T>) {
     this.#childKind = childKind;
@@ -99,15 +101,22 @@ export class ChildSet<T extends Child> {
       live.writers === 'ourApplies' &&
       isOutdated(wanted, live) &&
       isOurs(live, claim.id) &&
-      controllerOf(live)?.uid === controllerOf(wanted)?.uid &&
-      !this.#childKind.needsReplace?.(wanted, live);
+      controllerOf(live)?.uid === controllerOf(wanted)?.uid;
     if (!applies) return this.#replace(stamped, claim);
 
     const metadata = { ...wanted.metadata, resourceVersion: live.metadata.resourceVersion };
-    await this.#write(wanted, () =>
-      this.#client.apply(this.#childKind.kind, { ...wanted, metadata }, { signal: claim.signal }),
-    );
-    return Action.UPDATED;
+    const { kind } = this.#childKind;
+    try {
+      await this.#write(wanted, () =>
+        this.#client.apply(kind, { ...wanted, metadata }, { signal: claim.signal }),
+      );
+      return Action.UPDATED;
+    } catch (error) {
+      // A default is nobody's, so an apply leaves it, even where it contradicts the change: a volume's
+      // implicit emptyDir, or the rollingUpdate of a strategy that is now Recreate.
+      if (isApiError(error, 422)) return this.#replace(stamped, claim);
+      throw error;
+    }
   }
 
   /** Unlike an apply, this also removes what others have added. */
@@ -120,19 +129,22 @@ export class ChildSet<T extends Child> {
 
     const wanted = this.#wanted(stamped, live, claim);
     const replacement = replacementOf(this.#childKind, wanted, live);
-    const asked = isOutdated(wanted, live);
-    // Only the API server can tell an edit from what its defaults and admission would put back anyway.
-    if (
-      !asked &&
-      fingerprint(await this.#client.replace(kind, replacement, { dryRun: true, signal })) ===
-        fingerprint(live)
-    ) {
-      this.#settle(wanted, toCached(this.#childKind, live));
-      return undefined;
+    const action = !isOurs(live, id)
+      ? Action.ADOPTED
+      : isOutdated(wanted, live)
+        ? Action.UPDATED
+        : Action.RESTORED;
+    if (action === Action.RESTORED) {
+      // Only the API server can tell an edit from what its defaults and admission would put back anyway.
+      const preview = await this.#client.replace(kind, replacement, { dryRun: true, signal });
+      if (fingerprint(preview) === fingerprint(live)) {
+        this.#settle(wanted, toCached(this.#childKind, live));
+        return undefined;
+      }
+      this.#repairs.admit(this.kind, live);
     }
     await this.#write(wanted, () => this.#client.replace(kind, replacement, { signal }));
-    if (!isOurs(live, id)) return Action.ADOPTED;
-    return asked ? Action.UPDATED : Action.RESTORED;
+    return action;
   }
 
   #mayWrite(live: T, { id, foreign }: Claim<T>): boolean {
@@ -142,8 +154,9 @@ export class ChildSet<T extends Child> {
       assertAdoptable(`${this.kind} ${key}`, live, foreign !== 'refuse');
       if (foreign === 'leave') return false;
     }
-    // It is made anew once it has gone.
-    return !live.metadata.deletionTimestamp;
+    if (!live.metadata.deletionTimestamp) return true;
+    const message = `${this.kind} ${key} is being deleted, and is made again once its finalizers let it go`;
+    throw new Refusal({ reason: Reason.Terminating, message });
   }
 
   #wanted(stamped: T, live: T, { adjust }: Claim<T>): T {

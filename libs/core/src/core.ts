@@ -49,7 +49,8 @@ export class ClusterCore implements Core {
   }
 
   async delete(id: WorkloadId, options: CallOptions = {}): Promise<void> {
-    await this.#prune(this.#reachable(id), { deployments: [] }, options);
+    await this.#inventory.autoscalers.remove(this.#reachable(id), id.name, options);
+    await this.#prune(id, { deployments: [] }, options);
   }
 
   async restart(id: WorkloadId, podUids: string[], options: CallOptions = {}): Promise<string[]> {
@@ -82,6 +83,14 @@ export class ClusterCore implements Core {
     const id = identify(workload);
     const claim = { id, signal, foreign: workload.adopt ? 'adopt' : 'refuse' } as const;
 
+    // Whatever else is refused, an autoscaler that is no longer wanted must not go on setting the count.
+    if (!children.autoscaler) {
+      steps.push({
+        kind: autoscalers.kind,
+        name: id.name,
+        action: await autoscalers.remove(id, id.name, claim),
+      });
+    }
     for (const deployment of children.deployments) {
       const { name } = deployment.metadata;
       const adjust = keepAutoscaledCount(workload, this.#inventory.autoscalersOf(id.namespace, name));
@@ -110,9 +119,8 @@ export class ClusterCore implements Core {
 
   /** Goes by the names that a child can have, so a copy of one under another name is never deleted. */
   async #prune(id: WorkloadId, keep: Children, options: CallOptions): Promise<Step[]> {
-    const { deployments, services, autoscalers } = this.#inventory;
+    const { deployments, services } = this.#inventory;
     const unwanted = [
-      ...(keep.autoscaler ? [] : [{ set: autoscalers, name: id.name }]),
       ...(keep.service ? [] : [{ set: services, name: id.name }]),
       ...TRACKS.map((track) => ({ set: deployments, name: deploymentName(id, track) })).filter(
         ({ name }) => !keep.deployments.some(({ metadata }) => metadata.name === name),

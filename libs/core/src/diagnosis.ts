@@ -17,7 +17,7 @@ export function diagnose(pod: Pod): Diagnosis | undefined {
   const ready = conditionOf(pod, 'Ready');
   if (ready?.status === 'True') return undefined;
   const since = Date.parse(ready?.lastTransitionTime ?? pod.metadata.creationTimestamp ?? '');
-  const fault = schedulingFault(pod) ?? containerFault(pod, since);
+  const fault = nodeFault(pod) ?? schedulingFault(pod) ?? containerFault(pod, since);
   return fault ? { since, ...fault } : withoutFault(pod, since);
 }
 
@@ -27,6 +27,17 @@ function conditionOf({ status }: Pod, wanted: string) {
 
 function see({ metadata: { namespace = '', name } }: Pod, command: string): string {
   return `see "kubectl -n ${namespace} ${command} ${name}"`;
+}
+
+function nodeFault(pod: Pod): Cause | undefined {
+  const { phase, reason, message = reason } = pod.status ?? {};
+  if (phase !== 'Failed' || !reason) return undefined;
+  return reason === 'Evicted'
+    ? {
+        reason: Reason.Evicted,
+        message: `the node evicted a pod (${message?.trim() ?? ''}); raise its requests or limits`,
+      }
+    : { reason: Reason.Rejected, message: `the node refuses the pod: ${message ?? ''}` };
 }
 
 function schedulingFault(pod: Pod): Cause | undefined {

@@ -7,11 +7,10 @@ import {
   type WorkloadStatus,
 } from '@kranix/core-api';
 import { Deployment, keyOf, type Cluster, type HorizontalPodAutoscaler, type KubeObject } from '@kranix/kube';
-import { deploymentName, TRACKS } from '@kranix/workload';
+import { deploymentName, ownerOf, TRACKS } from '@kranix/workload';
 import { Changes } from './changes.ts';
 import { autoscalerKind, deploymentKind, serviceKind } from './child-kinds.ts';
 import { ChildSet } from './child-set.ts';
-import { ownerOf } from './ownership.ts';
 import { Pods } from './pods.ts';
 import { revisionStatusOf } from './status.ts';
 

@@ -16,8 +16,10 @@ export interface PodSummary extends KubeObject {
   app: string;
   track?: string;
   revision?: string;
-  /** Whether it is one of a Deployment's pods, and neither going nor finished. */
+  /** Whether it is one of a Deployment's pods, and not being deleted. */
   counts: boolean;
+  /** Evicted or refused by its node. It is replaced, but lingers. */
+  finished: boolean;
   unready?: Diagnosis;
 }
 
@@ -52,14 +54,23 @@ export class Pods {
 }
 
 function summarize(pod: Pod): PodSummary {
-  const { name, namespace, uid, resourceVersion, labels = {}, deletionTimestamp } = pod.metadata;
+  const {
+    name,
+    namespace,
+    uid,
+    resourceVersion,
+    creationTimestamp,
+    labels = {},
+    deletionTimestamp,
+  } = pod.metadata;
   const finished = pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed';
   return {
-    metadata: { name, namespace, uid, resourceVersion },
+    metadata: { name, namespace, uid, resourceVersion, creationTimestamp },
     app: labels[Label.app] ?? '',
     track: labels[Label.track],
     revision: labels[Label.revision],
-    counts: controllerOf(pod)?.kind === 'ReplicaSet' && !deletionTimestamp && !finished,
+    counts: controllerOf(pod)?.kind === 'ReplicaSet' && !deletionTimestamp,
+    finished,
     unready: diagnose(pod),
   };
 }

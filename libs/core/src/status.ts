@@ -1,4 +1,5 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
+import { Reason } from '@kranix/core-api';
 import { Label } from '@kranix/kranix-api';
 import type { Deployment } from '@kranix/kube';
 import type { PodSummary } from './pods.ts';
@@ -15,7 +16,12 @@ export function revisionStatusOf(deployment: Deployment, allPods: PodSummary[]) 
     ? status.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True')
     : undefined;
   const pods = allPods.filter((pod) => pod.revision === name);
-  const unreadyPods = pods.flatMap(({ metadata: { name, uid }, unready }) =>
+  const ready = pods.filter(({ unready, finished }) => !unready && !finished);
+  const telling = [
+    ...pods.filter(({ finished }) => !finished),
+    ...(ready.length < desired ? unanswered(pods) : []),
+  ];
+  const unreadyPods = telling.flatMap(({ metadata: { name, uid }, unready }) =>
     unready
       ? [
           {
@@ -33,9 +39,21 @@ export function revisionStatusOf(deployment: Deployment, allPods: PodSummary[]) 
     replicas,
     readyReplicas,
     updatedReplicas: observed ? updatedReplicas : 0,
-    updatedReadyReplicas: pods.length - unreadyPods.length,
+    updatedReadyReplicas: ready.length,
     complete: observed && [replicas, updatedReplicas, availableReplicas].every((count) => count === desired),
     unreadyPods,
     creationFailure: failure && rejectionOf('pods', failure.message ?? ''),
   };
+}
+
+/** The latest pod that its node ended, unless one made since has become ready: then that is history. */
+function unanswered(pods: PodSummary[]): PodSummary[] {
+  const created = ({ metadata }: PodSummary) => Date.parse(metadata.creationTimestamp ?? '');
+  const endedByNode = ({ unready }: PodSummary) =>
+    unready?.reason === Reason.Evicted || unready?.reason === Reason.Rejected;
+  return pods
+    .filter((pod) => !pod.unready || endedByNode(pod))
+    .sort((a, b) => created(b) - created(a))
+    .slice(0, 1)
+    .filter(endedByNode);
 }

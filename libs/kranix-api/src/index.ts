@@ -4,7 +4,14 @@ import type { KranixKind } from './kind.ts';
 export const kinds: readonly KranixKind[] = [KranixApp];
 
 export { KranixApp };
-export { amountsOf, defaults, hasService, utilizationTargets, type AppSpec } from './app/spec.ts';
+export {
+  amountsOf,
+  defaults,
+  hasService,
+  utilizationTargets,
+  type AppSpec,
+  type ServicePort,
+} from './app/spec.ts';
 export type { AppPhase, AppStatus, ClusterState } from './app/status.ts';
 export { crdOf, schemaVersionOf } from './crd.ts';
 export { parseDuration } from './duration.ts';

@@ -14,6 +14,7 @@ import {
   KranixApp,
   utilizationTargets,
   type AppSpec,
+  type ServicePort,
 } from '@kranix/kranix-api';
 import type { OwnerReference, PodTemplate } from '@kranix/kube';
 import { compact } from './compact.ts';
@@ -21,8 +22,8 @@ import { compact } from './compact.ts';
 export interface Release {
   revision: string;
   template: PodTemplate;
-  /** The spec of the pods that take traffic, when that is not the app's. */
-  serving?: AppSpec;
+  /** The Service's ports, while they have to be those of other pods than the spec's. */
+  servicePorts?: ServicePort[];
 }
 
 /** GitOps tools prune objects that carry their tracking labels but are not in Git. */
@@ -53,7 +54,7 @@ export function ownerReferenceTo({ metadata: { name, uid } }: KranixApp): OwnerR
 }
 
 /** What core is to run for an app: the given revision, sized and exposed as the spec says. */
-export function toWorkload(app: KranixApp, { revision, template, serving }: Release): Workload {
+export function toWorkload(app: KranixApp, { revision, template, servicePorts }: Release): Workload {
   const { metadata, spec } = app;
   const id = idOf(app);
   const autoscaling = autoscalingOf(spec);
@@ -61,7 +62,7 @@ export function toWorkload(app: KranixApp, { revision, template, serving }: Rele
   return create(WorkloadSchema, {
     id,
     revisions: [{ track: Track.STABLE, name: revision, replicas, template: template }],
-    service: serviceOf(serving ? withPortsOf(serving, spec) : spec),
+    service: serviceOf(spec, servicePorts ?? servicePortsOf(spec)),
     autoscaling,
     rollout: rolloutOf(spec),
     labels: Object.fromEntries(
@@ -72,16 +73,9 @@ export function toWorkload(app: KranixApp, { revision, template, serving }: Rele
   });
 }
 
-/** A Service must not be pointed at ports that the pods behind it do not have. */
-function withPortsOf(serving: AppSpec, spec: AppSpec): AppSpec {
-  if (JSON.stringify(serving.ports) === JSON.stringify(spec.ports)) return spec;
-  const { type, ports } = serving.service ?? {};
-  return { ...spec, ports: serving.ports, service: { ...spec.service, type, ports } };
-}
-
-function serviceOf(spec: AppSpec) {
+/** Undefined for an app without a Service. */
+export function servicePortsOf(spec: AppSpec): ServicePort[] | undefined {
   if (!hasService(spec)) return undefined;
-  const { type = 'ClusterIP', ports: listed = [], annotations } = spec.service ?? {};
   const fromContainer = (spec.ports ?? []).map(({ containerPort, name, protocol }) => ({
     port: containerPort,
     name,
@@ -89,13 +83,24 @@ function serviceOf(spec: AppSpec) {
     // By name where there is one, so that old and new pods both serve while the number changes.
     targetPort: name,
   }));
-  const ports = (listed.length > 0 ? listed : fromContainer).map(({ protocol = 'TCP', ...port }) => ({
+  const listed = spec.service?.ports ?? [];
+  return (listed.length > 0 ? listed : fromContainer).map(({ protocol = 'TCP', ...port }) => ({
     ...port,
     name: port.name ?? `port-${port.port}${protocol === 'TCP' ? '' : `-${protocol.toLowerCase()}`}`,
     protocol,
     targetPort: port.targetPort ?? port.port,
   }));
-  return { type, ports, annotations };
+}
+
+function serviceOf({ service = {} }: AppSpec, ports: ServicePort[] | undefined) {
+  const { enabled, type = 'ClusterIP', annotations } = service;
+  if (!ports || enabled === false) return undefined;
+  // Ports kept from another revision may come from another type of Service.
+  return {
+    type,
+    annotations,
+    ports: type === 'ClusterIP' ? ports.map(({ nodePort, ...port }) => port) : ports,
+  };
 }
 
 function autoscalingOf(spec: AppSpec) {

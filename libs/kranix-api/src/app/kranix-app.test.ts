@@ -16,7 +16,7 @@ it.each([
   [
     pod({
       containers: [
-        { name: 'web', lifecycle: null, env: [{ name: 'A', $patch: 'delete' }] },
+        { name: 'web', env: [{ name: 'A', $patch: 'delete' }] },
         { name: 'proxy', image: 'p' },
       ],
     }),
@@ -100,7 +100,8 @@ it.each([
     pod({ containers: [{ $patch: 'replace' }] }),
     'error spec.podTemplate.spec.containers[0].$patch: would remove the main container',
   ],
-  [pod(null), 'error spec.podTemplate.spec: would remove the main container'],
+  [pod({ $patch: 'replace' }), 'error spec.podTemplate.spec: would remove the main container'],
+  [pod({ hostname: null }), 'warning spec.podTemplate.spec.hostname: is null, which a client-side'],
   [
     { podTemplate: { metadata: { labels: { 'kranix.io/app': 'x' } } } },
     'error spec.podTemplate.metadata.labels["kranix.io/app"]: is set by Kranix',

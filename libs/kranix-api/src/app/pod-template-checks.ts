@@ -1,4 +1,4 @@
-import { check, error, warning, type Finding } from '../findings.ts';
+import { check, error, warning, type FieldPath, type Finding } from '../findings.ts';
 import { KUBERNETES_VERSION, kubernetesPatch } from '../schema/kubernetes.ts';
 import type { AppSpec } from './spec.ts';
 
@@ -41,7 +41,12 @@ export function checkPodTemplate(appName: string, spec: AppSpec): Finding[] {
   const findings =
     malformed.length > 0
       ? malformed
-      : [...checkRoot(patch), ...checkContainers(patch, appName), ...checkDrain(patch, appName, spec)];
+      : [
+          ...checkRoot(patch),
+          ...checkContainers(patch, appName),
+          ...checkDrain(patch, appName, spec),
+          ...checkNulls(patch, []),
+        ];
   return findings.map((finding) => ({ ...finding, path: ['podTemplate', ...finding.path] }));
 }
 
@@ -84,5 +89,18 @@ function* checkDrain({ spec: pod }: Patch, appName: string, { rollout: { drainSe
       ['spec', 'containers', index, 'lifecycle', 'preStop'],
       'runs instead of rollout.drainSeconds; keep one',
     );
+  }
+}
+
+function* checkNulls(value: unknown, path: FieldPath): Generator<Finding> {
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, field] of Object.entries(value)) {
+    const at = [...path, Array.isArray(value) ? Number(key) : key];
+    if (field === null)
+      yield warning(
+        at,
+        'is null, which a client-side "kubectl apply" drops; remove it, or use "$patch: replace" on its parent',
+      );
+    else yield* checkNulls(field, at);
   }
 }

@@ -66,7 +66,7 @@ const probes = z
   })
   .partial();
 
-const servicePort = z
+export const servicePort = z
   .strictObject({
     port: port.describe('The port that clients connect to.'),
     targetPort: intOrString(/^[a-z0-9-]{1,15}$/, "must be a port's number or name").describe(
@@ -229,6 +229,7 @@ export const appSpec = withRules(
   ],
 ).describe('What to run.');
 
+export type ServicePort = z.infer<typeof servicePort>;
 export type AppSpec = z.infer<typeof appSpec>;
 
 export function hasService({ service = {}, ports = [] }: AppSpec): boolean {

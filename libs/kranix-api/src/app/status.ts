@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { timestamp } from '../schema/fields.ts';
 import { commonStatus } from '../status.ts';
+import { servicePort } from './spec.ts';
 
 const revisions = {
   stableRevision: z.string().describe('The last revision that was fully healthy.'),
@@ -13,6 +14,9 @@ const clusterState = z.object({
   ...z
     .object({
       ...revisions,
+      stablePorts: z
+        .array(servicePort)
+        .describe("The Service's ports for the stable revision, which a rollback returns to."),
       attempt: z.string().describe('A digest of the spec being rolled out. A new one starts afresh.'),
       observedRetry: z
         .string()
