@@ -1,5 +1,5 @@
 // What to tell the user, from the plan and what came of it. Pure, like decide.
-import { ready, reconciling, stalled, type Outcome, type Verdict } from '@kranix/controller';
+import { ready, reconciling, stalled, struggling, type Outcome, type Verdict } from '@kranix/controller';
 import { Reason, Track, type Cause, type RevisionStatus } from '@kranix/core-api';
 import {
   Annotation,
@@ -128,7 +128,7 @@ function judgeRollback({
   if (live.name === failedRevision) {
     return [
       'Deploying',
-      reconciling('RollingBack', `${failed}, so ${stableRevision} is coming back. ${failure}`),
+      struggling('RollingBack', `${failed}, so ${stableRevision} is coming back. ${failure}`),
     ];
   }
   const fault = faultOf(live);
@@ -155,7 +155,7 @@ function judgeRollout({ app, state, live, now }: Situation): Judgement {
   const fault = faultOf(live);
   return [
     'Deploying',
-    fault ? reconciling(fault.reason, `${progress}; ${fault.message}`) : reconciling('RollingOut', progress),
+    fault ? struggling(fault.reason, `${progress}; ${fault.message}`) : reconciling('RollingOut', progress),
   ];
 }
 
@@ -167,11 +167,11 @@ function judgeStable({ app, state, live, now }: Situation): Judgement {
     const down = (stuck ?? live.creationFailure) && live.readyReplicas === 0;
     return down
       ? ['Failed', stalled(fault.reason, message)]
-      : ['Degraded', reconciling(fault.reason, message)];
+      : ['Degraded', struggling(fault.reason, message)];
   }
   if (live.complete) return ['Running', ready('Available', countOf(live))];
   return hasLostPods(app, live)
-    ? ['Degraded', reconciling('PodsUnavailable', countOf(live))]
+    ? ['Degraded', struggling('PodsUnavailable', countOf(live))]
     : ['Deploying', reconciling('WaitingForPods', countOf(live))];
 }
 

@@ -5,4 +5,4 @@ export { installCrd } from './install-crds.ts';
 export { Election } from './leader.ts';
 export { main } from './main.ts';
 export { runControllers } from './run.ts';
-export { ready, reconciling, stalled, type Verdict } from './verdict.ts';
+export { ready, reconciling, stalled, struggling, type Verdict } from './verdict.ts';

@@ -3,7 +3,7 @@ import { isApiError, messageOf, type Client, type Informer, type Metadata } from
 import type { Context, Outcome, Reconciler } from './controller.ts';
 import type { EventRecorder, Occurrence } from './events.ts';
 import { nextStatus, transitionOf } from './status.ts';
-import { reconciling, stalled, type Verdict } from './verdict.ts';
+import { stalled, struggling, type Verdict } from './verdict.ts';
 
 export interface PassOptions<T extends Resource> {
   kind: KranixKind<T>;
@@ -39,7 +39,7 @@ export class Pass<T extends Resource> implements Context {
     } catch (error) {
       if (!this.signal.aborted && !isApiError(error, 409)) {
         // The cause belongs in the status, but it is the error worth throwing even if this write fails too.
-        await this.#report({ verdict: reconciling('RetryingAfterError', messageOf(error)) }).catch(
+        await this.#report({ verdict: struggling('RetryingAfterError', messageOf(error)) }).catch(
           () => undefined,
         );
       }

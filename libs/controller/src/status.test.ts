@@ -1,5 +1,5 @@
 import { nextStatus, transitionOf } from './status.ts';
-import { ready, reconciling, stalled, truncate } from './verdict.ts';
+import { ready, reconciling, stalled, struggling, truncate } from './verdict.ts';
 
 const [noon, later] = ['2026-01-01T12:00:00Z', '2026-01-01T13:00:00Z'];
 const after = (status, outcome, { time = later, generation = 1 } = {}) =>
@@ -46,7 +46,7 @@ it.each([
   ['a first verdict that is bad', undefined, stalled('Conflict', ''), 'Failed', 'Warning'],
   ['progress for the same reason', rolling, reconciling('RollingOut', 'sooner'), 'Deploying', undefined],
   ['becoming ready', rolling, ready('Available', ''), 'Running', 'Normal'],
-  ['becoming degraded', rolling, reconciling('CrashLoop', ''), 'Degraded', 'Warning'],
+  ['a fault during the rollout', rolling, struggling('CrashLoop', ''), 'Deploying', 'Warning'],
 ])('marks %s with the right Event, or none', (_case, previous, verdict, phase, type) => {
   expect(transitionOf(previous, { phase }, verdict)?.type).toBe(type);
 });

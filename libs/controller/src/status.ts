@@ -26,9 +26,11 @@ export function transitionOf(
   next: CommonStatus,
   verdict: Verdict,
 ): Occurrence | undefined {
-  const { state, reason, message } = verdict;
-  const type = state === 'stalled' || next.phase === 'Degraded' ? 'Warning' : 'Normal';
+  const { state, reason, message, faulty } = verdict;
+  const type = state === 'stalled' || faulty ? 'Warning' : 'Normal';
   const before = previous.conditions?.find((condition) => condition.type === 'Ready');
-  const moved = before ? before.reason !== reason || previous.phase !== next.phase : state !== 'reconciling';
+  const moved = before
+    ? before.reason !== reason || previous.phase !== next.phase
+    : state !== 'reconciling' || faulty;
   return moved ? { type, reason, message } : undefined;
 }

@@ -8,6 +8,8 @@ export interface Verdict {
   reason: string;
   /** The cause and the fix. */
   message: string;
+  /** Still reconciling, but against a fault: its Event is a Warning. */
+  faulty?: true;
 }
 
 export const ready = (reason: string, message: string): Verdict => ({ state: 'ready', reason, message });
@@ -17,6 +19,12 @@ export const reconciling = (reason: string, message: string): Verdict => ({
   state: 'reconciling',
   reason,
   message,
+});
+
+/** Reconciling, but something is wrong. */
+export const struggling = (reason: string, message: string): Verdict => ({
+  ...reconciling(reason, message),
+  faulty: true,
 });
 
 /** Will not get there until someone acts. */

@@ -13,8 +13,8 @@ import { unmetRequirements } from './native/requirements.ts';
 export interface Cluster extends ClusterAccess {
   /** Builds an image and makes it available to pods under its name. */
   loadImage(image: Image): Promise<void>;
-  /** Stops the API server, runs `whileDown`, and starts it again. Pods keep running. */
-  restartApiServer(options?: { whileDown?: () => Promise<void> }): Promise<void>;
+  /** Pods keep running meanwhile. */
+  restartApiServer(): Promise<void>;
   /** Sends SIGKILL to a container, named by the `containerID` in its pod's status. */
   killContainer(containerID: string): Promise<void>;
   /** Lets the cluster outlive this process, and returns the command that stops it. */
@@ -39,13 +39,9 @@ export async function startCluster(): Promise<Cluster> {
   return {
     ...access,
     loadImage: (image) => driver.loadImage(image),
-    async restartApiServer({ whileDown } = {}) {
+    async restartApiServer() {
       await driver.stopApiServer();
-      try {
-        await whileDown?.();
-      } finally {
-        await driver.startApiServer();
-      }
+      await driver.startApiServer();
     },
     async killContainer(containerID) {
       const task = containerID.replace('containerd://', '');
