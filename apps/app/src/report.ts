@@ -28,9 +28,10 @@ interface Situation {
 type Judgement = [AppPhase, Verdict];
 
 export function report(app: KranixApp, plan: Plan, result: Result): Outcome<KranixApp> {
-  const { live, history, now } = result;
+  const { live, history } = result;
   const state = withClockStarted(plan, result);
-  const [phase, verdict] = judge(app, { ...plan, state }, result);
+  const started = { ...plan, state };
+  const [phase, verdict] = judge(app, started, result);
   const { stableRevision, candidateRevision, failedRevision } = state;
   const status: AppStatus = {
     phase,
@@ -45,9 +46,7 @@ export function report(app: KranixApp, plan: Plan, result: Result): Outcome<Kran
       stableRevision === plan.revision ? app.spec.image : history.get(stableRevision ?? '')?.spec.image,
     clusters: [state],
   };
-  // Health that was first seen after the apply is acted on by the next pass.
-  const proven = state.progress && live?.name === plan.revision && isHealthy(live);
-  return { verdict, status, requeueAfterMs: proven ? 0 : nextLookMs(app, state, live, now) };
+  return { verdict, status, requeueAfterMs: nextLookMs(app, started, result) };
 }
 
 /** The status of an app that gets no rollout. `live` is 'unknown' if its Deployment cannot, or may not, be read. */
@@ -115,7 +114,8 @@ function judge(
 
   const situation = { app, state, live, now };
   if (state.failedRevision) return judgeRollback(situation);
-  if (live.complete && live.desiredReplicas === 0) return ['Running', ready('ScaledToZero', countOf(live))];
+  if (live.complete && live.desiredReplicas === 0)
+    return ['Running', ready('ScaledToZero', describeReadiness(live))];
   return state.stableRevision === revision ? judgeStable(situation) : judgeRollout(situation);
 }
 
@@ -163,16 +163,16 @@ function judgeStable({ app, state, live, now }: Situation): Judgement {
   const stuck = live.unreadyPods.find((pod) => now >= stuckAt(app.spec, pod));
   const fault = faultOf(live) ?? (stuck && { reason: Reason.NotReady, message: stuck.cause?.message });
   if (fault) {
-    const message = `${countOf(live)}; ${fault.message ?? ''}${restartsOf(state)}`;
+    const message = `${describeReadiness(live)}; ${fault.message ?? ''}${restartsOf(state)}`;
     const down = (stuck ?? live.creationFailure) && live.readyReplicas === 0;
     return down
       ? ['Failed', stalled(fault.reason, message)]
       : ['Degraded', struggling(fault.reason, message)];
   }
-  if (live.complete) return ['Running', ready('Available', countOf(live))];
+  if (live.complete) return ['Running', ready('Available', describeReadiness(live))];
   return hasLostPods(app, live)
-    ? ['Degraded', struggling('PodsUnavailable', countOf(live))]
-    : ['Deploying', reconciling('WaitingForPods', countOf(live))];
+    ? ['Degraded', struggling('PodsUnavailable', describeReadiness(live))]
+    : ['Deploying', reconciling('WaitingForPods', describeReadiness(live))];
 }
 
 /** Short of pods that it had, as opposed to pods that it has only just asked for. */
@@ -182,7 +182,7 @@ function hasLostPods({ metadata, status = {} }: KranixApp, live: RevisionStatus)
   return live.readyReplicas < live.desiredReplicas && status.phase !== 'Deploying' && !askedForMore;
 }
 
-function countOf({ readyReplicas, desiredReplicas, autoscaler }: RevisionStatus): string {
+function describeReadiness({ readyReplicas, desiredReplicas, autoscaler }: RevisionStatus): string {
   const count = `${readyReplicas} of ${desiredReplicas} pods are ready`;
   return autoscaler
     ? `${count} (HorizontalPodAutoscaler ${autoscaler} sets the count, not spec.replicas)`
@@ -193,16 +193,13 @@ function restartsOf({ restarts }: ClusterState): string {
   return restarts ? `. autoHeal has used ${restarts.count} of its ${MAX_RESTARTS} restarts` : '';
 }
 
-function nextLookMs(
-  app: KranixApp,
-  state: ClusterState,
-  live: RevisionStatus | undefined,
-  now: number,
-): number | undefined {
+function nextLookMs(app: KranixApp, { revision, state }: Plan, { live, now }: Result): number | undefined {
   const recorded = recordedState(app);
   const hasDecided =
     state.failedRevision !== recorded.failedRevision || state.restarts?.at !== recorded.restarts?.at;
-  if (hasDecided) return 0;
+  // Health that was first seen after the apply is also for the next pass to act on.
+  const proven = state.progress && live?.name === revision && isHealthy(live);
+  if (hasDecided || proven) return 0;
   const soonest = (live?.unreadyPods ?? [])
     .map((pod) => stuckAt(app.spec, pod))
     .concat(rolloutDueAt(app.spec, state), nextRestartAt(app.spec, state.restarts))
