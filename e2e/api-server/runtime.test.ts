@@ -7,6 +7,7 @@ import { crdOf, KranixApp } from '@kranix/kranix-api';
 import { CustomResourceDefinition, Deployment, Lease, Role } from '@kranix/kube';
 import { grantChartRbac, kubectl, run, versionOf, waitFor } from '@kranix/tools';
 import { bundleOf, installCrds, startController } from '../support/controller.ts';
+import { holdEvents } from '../support/held-events.ts';
 import { useStack } from '../support/stack.ts';
 import { conditionOf, userOf } from '../support/user.ts';
 
@@ -161,6 +162,38 @@ describe('leader election', () => {
     await waitFor('both writes', async () => (await count('update')) === 2);
     // Each read it once, when it started.
     expect(await count('get')).toBe(2);
+  });
+
+  it('hands over ahead of the Events that are left, and then writes them', async () => {
+    await using events = await holdEvents(stack.server, user);
+    const leader = await stack.start(long);
+    await leader.untilLog('leading');
+    const standby = await stack.start(long);
+    for (const name of ['one', 'two']) await user.applyApp(name, { ...web, suspend: true });
+    for (const name of ['one', 'two']) await user.untilApp(name);
+
+    const stopped = leader.stop();
+    await standby.untilLog('leading');
+    events.letGo();
+    expect(await stopped).toBe(0);
+    for (const name of ['one', 'two'])
+      expect(await user.events(name)).toMatchObject([{ reason: 'Suspended' }]);
+  });
+
+  it('gives up the Events that are left when it loses the Lease', async () => {
+    await using events = await holdEvents(stack.server, user);
+    const leader = await stack.start(brief);
+    for (const name of ['held', 'queued']) {
+      await user.applyApp(name, { ...web, suspend: true });
+      await waitFor('its Event', () => leader.logs.some(({ object }) => object?.endsWith(name)));
+    }
+
+    const rival = { spec: { holderIdentity: 'rival', leaseDurationSeconds: 3600 } };
+    await system.kubectl('patch', 'lease', 'kranix-app', '--patch', JSON.stringify(rival));
+    await leader.untilLog('lost the Lease');
+    events.letGo();
+    await leader.stop();
+    expect(await user.events('queued')).toEqual([]);
   });
 
   it('releases a Lease that has changed since its last renewal', async () => {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { Event, keyOf, messageOf, type Client, type Kind, type KubeObject } from '@kranix/kube';
+import { aborted, Event, keyOf, messageOf, type Client, type Kind, type KubeObject } from '@kranix/kube';
 import type { Logger } from 'pino';
 import QuickLRU from 'quick-lru';
 import { microTime } from './time.ts';
@@ -28,12 +28,13 @@ export class EventRecorder {
   readonly #recent = new QuickLRU<string, true>({ maxSize: 1000, maxAge: 60_000 });
   #backlog = 0;
   #tail: Promise<void> = Promise.resolve();
+  #sending = new AbortController();
 
   constructor(options: RecorderOptions) {
     this.#options = options;
   }
 
-  record({ metadata }: KubeObject, { type, reason, message }: Occurrence, signal: AbortSignal): void {
+  record({ metadata }: KubeObject, { type, reason, message }: Occurrence): void {
     const { client, kind, controller, identity, log } = this.#options;
     const { name, namespace, uid } = metadata;
     const fingerprint = [uid, metadata.generation, reason, message].join();
@@ -53,6 +54,7 @@ export class EventRecorder {
       reason,
       note: truncate(message, 1024),
     };
+    const { signal } = this.#sending;
     this.#backlog++;
     this.#tail = this.#tail.then(async () => {
       try {
@@ -65,8 +67,15 @@ export class EventRecorder {
     });
   }
 
-  /** Resolves when every Event recorded so far is written or given up. */
-  flush(): Promise<void> {
-    return this.#tail;
+  /** Gives up every Event that has yet to be written. */
+  drop(): void {
+    this.#sending.abort();
+    this.#sending = new AbortController();
+  }
+
+  /** Resolves when every Event recorded so far is written or given up, which they all are at `deadline`. */
+  async flush(deadline: AbortSignal): Promise<void> {
+    await Promise.race([this.#tail, aborted(deadline)]);
+    this.drop();
   }
 }

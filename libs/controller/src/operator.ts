@@ -57,11 +57,13 @@ class Operator implements Service {
     const caches = new AbortController();
     setMaxListeners(0, caches.signal);
     const following = this.#cluster.run(caches.signal);
+    const overdue = graceAfter(stop);
     try {
       await Promise.race([this.#cluster.filled, aborted(stop)]);
       if (stop.aborted) return;
       this.#host.log.info('caches are filled');
       await Promise.all([...this.#runners.map((runner) => runner.watch(stop)), this.#campaign(stop)]);
+      await Promise.all(this.#runners.map((runner) => runner.flush(overdue)));
     } finally {
       caches.abort();
       await following;
@@ -85,10 +87,14 @@ class Operator implements Service {
 
   async #lead(term: AbortSignal, stop: AbortSignal): Promise<void> {
     const done = AbortSignal.any([term, stop]);
-    const writing = new AbortController();
-    setMaxListeners(0, writing.signal, done);
-    term.addEventListener('abort', () => writing.abort());
-    void aborted(done).then(() => setTimeout(() => writing.abort(), SHUTDOWN_GRACE_MS).unref());
-    await Promise.all(this.#runners.map((runner) => runner.work({ done, writing: writing.signal })));
+    const writing = AbortSignal.any([term, graceAfter(done)]);
+    setMaxListeners(0, writing, done);
+    await Promise.all(this.#runners.map((runner) => runner.work({ done, writing })));
   }
+}
+
+function graceAfter(signal: AbortSignal): AbortSignal {
+  const grace = new AbortController();
+  void aborted(signal).then(() => setTimeout(() => grace.abort(), SHUTDOWN_GRACE_MS).unref());
+  return grace.signal;
 }

@@ -63,7 +63,7 @@ export class Pass<T extends Resource> implements Context {
   }
 
   record(occurrence: Occurrence): void {
-    this.#options.events.record(this.#resource, occurrence, this.signal);
+    if (!this.signal.aborted) this.#options.events.record(this.#resource, occurrence);
   }
 
   async addFinalizer(): Promise<void> {

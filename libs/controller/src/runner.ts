@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { Label, parseDuration, type Resource } from '@kranix/kranix-api';
 import { isApiError, keyOf, messageOf, type Cluster, type Informer } from '@kranix/kube';
 import { cacheOf } from './caches.ts';
@@ -69,6 +70,8 @@ export class Runner {
     const resync = () => {
       for (const { metadata } of this.#resources.values()) this.#enqueue(keyOf(metadata), 'resync');
     };
+    // Events may be written after the Lease is released, but not after it is lost.
+    const dropping = addAbortListener(writing, () => this.#events.drop());
     const timer = setInterval(resync, parseDuration(resync_period));
     this.#leading = true;
     for (const resource of this.#resources.values())
@@ -79,7 +82,12 @@ export class Runner {
     ]);
     this.#leading = false;
     clearInterval(timer);
-    await this.#events.flush();
+    dropping[Symbol.dispose]();
+  }
+
+  /** Writes the Events that are left. There can be thousands, and a successor need not wait for them. */
+  flush(deadline: AbortSignal): Promise<void> {
+    return this.#events.flush(deadline);
   }
 
   /** A standby queues nothing: all that the leader has dealt with would stand ahead of the first real change. */
