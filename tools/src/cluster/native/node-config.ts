@@ -9,6 +9,12 @@ export const cniPluginDir = ['/usr/lib/cni', '/usr/libexec/cni', '/opt/cni/bin']
   existsSync(join(dir, 'ptp')),
 );
 
+/**
+ * The kubelet, containerd and all that they run get one share of the CPU together, as under systemd. Left in
+ * the root, each of their threads would get that much, and starting a few pods would starve the running ones.
+ */
+const RUNTIME_CGROUP = '/runtime';
+
 /** The node's configuration files, by their path below `dir`. */
 export function nodeConfigFiles(dir: string, maxOpenFiles: number): Record<string, string> {
   return {
@@ -31,6 +37,7 @@ const podNetwork = {
 function containerd(dir: string): string {
   return `version = 2
 root = "${dir}/containerd"
+cgroup.path = "${RUNTIME_CGROUP}"
 
 [plugins."io.containerd.internal.v1.opt"]
 path = "${dir}/containerd/opt"
@@ -54,6 +61,7 @@ function kubelet(dir: string, maxOpenFiles: number) {
     ...kubeletSettings,
     authentication: { x509: { clientCAFile: pkiOf(dir).ca.cert } },
     cgroupDriver: 'cgroupfs',
+    kubeletCgroups: RUNTIME_CGROUP,
     clusterDomain: 'cluster.local',
     clusterDNS: [nodeIp],
     resolvConf: '',
