@@ -428,6 +428,14 @@ it('needs data for a probe of a metric to pass, and is aborted by one', async ()
   }
 });
 
+it('stops on SIGTERM after a fault has run to its end, and in the middle of another', async () => {
+  const controller = await stack.start(ENV);
+  const [user] = await Promise.all([withWeb(), disrupted()]);
+  await user.start('run', held({ DURATION: 1 }));
+  await user.untilJob('run', 'Recovering');
+  expect(await controller.stop()).toBe(0);
+});
+
 describe('after the controller was down', () => {
   it('repeats nothing, and finishes what it finds', async () => {
     const first = await stack.start(ENV);

@@ -67,8 +67,10 @@ export function faultWork(run: KranixChaosRun, shared: Shared): FaultWork {
       faults.recovery(orderOf(task), await siteOf(task, signal), task.earlier),
     revert,
     async salvage(task, signal) {
-      do await pause(SALVAGE_MS, signal);
-      while (!(await revert(task, signal).catch(() => false)));
+      do {
+        await pause(SALVAGE_MS, signal);
+        signal.throwIfAborted();
+      } while (!(await revert(task, signal).catch(() => false)));
     },
   };
 }
