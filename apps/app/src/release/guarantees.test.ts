@@ -90,6 +90,29 @@ describe.each(Object.entries(STRATEGIES))('with %s', (_name, delivery) => {
     expect(world.now - servedAt).toBeGreaterThanOrEqual(30_000);
   });
 
+  it.each([
+    ['a new version', (world) => world.edit({ image: 'v3' })],
+    ['an abort', (world) => world.annotate(Annotation.abort, world.state.candidateRevision)],
+  ])('keeps the candidate serving while Kubernetes undoes a promotion, after %s', (_event, happen) => {
+    const world = untilStage(start({ replicas: 1 }).edit({ image: 'v2' }), 'Promoting');
+    const { stable } = until(world, ({ cluster }) => cluster.stable.image === 'v2').cluster;
+    // The new pod is ready, and the old one has just been deleted.
+    stable.tick(world.now);
+    stable.pods = stable.pods.filter(({ image }) => image === 'v2').map((pod) => ({ ...pod, ready: true }));
+    stable.pods.push({ ...stable.pods[0], revision: 'leaving' });
+    happen(world);
+    until(world, () => stable.image === 'v1').run(0);
+
+    // Kubernetes still counts the old one, and deletes the new one too.
+    world.disturb(() => (stable.pods = []));
+    until(world, ({ cluster }) => {
+      expect(cluster.destinations.filter(({ percent, pods }) => percent > 0 && pods.length === 0)).toEqual(
+        [],
+      );
+      return cluster.shareOf('v1') === 100;
+    });
+  });
+
   it("an autoscaler's count survives promotion", () => {
     const world = start({ autoScaling: { minReplicas: 2, maxReplicas: 20 } });
     untilOver(world.disturb((cluster) => (cluster.autoscaled = 9))).edit({ image: 'v2' });

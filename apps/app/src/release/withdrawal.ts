@@ -1,6 +1,7 @@
 // Restoring -> Draining: how every release ends, whether it was promoted, failed or was overtaken.
 import type { ReleaseState } from '@kranix/kranix-api';
 import { drainMs } from '../health.ts';
+import { breaksPolicies } from '../policy.ts';
 import { cancelled } from './chaos.ts';
 import { readyPodsOf } from './pods.ts';
 import { lagOf, shareOf } from './traffic.ts';
@@ -40,16 +41,29 @@ function waitAWhile(release: ReleaseState, hindrance: Hindrance, turn: Turn): Re
   return waiting.failure ? undefined : waiting;
 }
 
-function canTakeBack(
-  { strategy, revision, percentage }: ReleaseState,
-  { live, candidate, state }: Turn,
-): boolean {
+function canTakeBack(release: ReleaseState, turn: Turn): boolean {
+  const { strategy, revision, percentage } = release;
+  const { live, candidate, state } = turn;
   if (percentage === 0 || readyPodsOf(candidate, revision) === 0) return true;
   if (!live?.readyReplicas) return live?.desiredReplicas === 0;
+  if (isTurningBack(release, turn)) return false;
   if (percentage < 100) return true;
   // A switch back is whole too: Deployment <app> has no pod of the candidate left.
   const ready = strategy === 'canary' ? live.readyReplicas : readyPodsOf(live, state.stableRevision);
   return (
     ready * 2 >= live.desiredReplicas && (strategy === 'canary' || live.replicas === live.updatedReplicas)
   );
+}
+
+/**
+ * Whether a promotion is being undone, and Deployment <app> has yet to show a stable pod that stays. Turned back
+ * just after deleting one, Kubernetes still counts it as available, and deletes the pod that replaced it too.
+ */
+function isTurningBack({ stage, revision }: ReleaseState, turn: Turn): boolean {
+  const { live, history, state } = turn;
+  const { stableRevision = revision } = state;
+  if (stableRevision === revision || !history.has(stableRevision) || breaksPolicies(stableRevision, turn))
+    return false;
+  if (stage !== 'Restoring') return stage === 'Promoting';
+  return !live?.updatedReplicas || readyPodsOf(live, stableRevision) === 0;
 }
