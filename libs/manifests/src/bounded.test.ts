@@ -8,7 +8,7 @@ import { editableDocuments } from './index.ts';
 /** Long enough to be parsed under a timeout. */
 const LONG = `image: a\n#${'-'.repeat(10_000)}\n`;
 
-const open = (text) => editableDocuments(Buffer.from(text), () => true)[0];
+const open = async (text) => (await editableDocuments(Buffer.from(text), () => true))[0];
 
 /** The next parse runs out of time, after so many seconds on the CPU. */
 function interrupt(cpuSeconds) {
@@ -23,16 +23,16 @@ afterEach(() => jest.restoreAllMocks());
 it.each([
   ['frozen', 0],
   ['starved', 2.9],
-])('gives the thread back on a node that is %s, with a fault that may pass', (_node, cpuSeconds) => {
+])('gives the thread back on a node that is %s, with a fault that may pass', async (_node, cpuSeconds) => {
   const parse = interrupt(cpuSeconds);
-  expect(() => open(LONG)).toThrow(expect.objectContaining({ reason: 'StarvedOfCpu', passing: true }));
+  await expect(open(LONG)).rejects.toMatchObject({ reason: 'StarvedOfCpu', passing: true });
   expect(parse.mock.calls.map(([, { timeout }]) => timeout)).toEqual([4000]);
-  expect(open(LONG).valueAt(['image'])).toBe('a');
+  expect((await open(LONG)).valueAt(['image'])).toBe('a');
 });
 
-it('refuses a document that has had 3 s of CPU', () => {
+it('refuses a document that has had 3 s of CPU', async () => {
   interrupt(3);
-  expect(() => open(LONG)).toThrow(/^the document takes more than 3 s of CPU to parse/);
+  await expect(open(LONG)).rejects.toThrow(/^the document takes more than 3 s of CPU to parse/);
 });
 
 it('leaves the event loop many turns between two slow documents', async () => {
@@ -55,14 +55,18 @@ it('leaves the event loop many turns between two slow documents', async () => {
 });
 
 describe('an edit that passes a limit names that, and blames no alias', () => {
-  it('for time', () => {
-    const document = open(LONG);
+  it('for time', async () => {
+    const document = await open(LONG);
     interrupt(3);
-    expect(() => document.replace(['image'], 'b')).toThrow(/^the document takes more than 3 s of CPU/);
+    await expect(document.replace(['image'], 'b')).rejects.toThrow(
+      /^the document takes more than 3 s of CPU/,
+    );
   });
 
-  it('for size', () => {
-    const document = open('image: a\n#'.padEnd(1.5 * 2 ** 20, '-'));
-    expect(() => document.replace(['image'], 'longer')).toThrow(/^the document is larger than 1.5 MiB/);
+  it('for size', async () => {
+    const document = await open('image: a\n#'.padEnd(1.5 * 2 ** 20, '-'));
+    await expect(document.replace(['image'], 'longer')).rejects.toThrow(
+      /^the document is larger than 1.5 MiB/,
+    );
   });
 });

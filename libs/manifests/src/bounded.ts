@@ -5,6 +5,7 @@ import { Lexer } from 'yaml';
 import { DocumentError } from './document-error.ts';
 import { readDocument } from './document.ts';
 import { MIB } from './folder/budget.ts';
+import { cpuStopwatch } from './pace.ts';
 import type { Source } from './source.ts';
 import { parseStandard } from './syntax.ts';
 import type { Tree } from './tree.ts';
@@ -53,13 +54,12 @@ function readInTime(source: Source, { seconds }: Bounds): Tree | DocumentError {
   }
 
   // Only the wall clock can interrupt a parse. The extra second is for a node that is busy, but not starved.
-  const before = process.threadCpuUsage();
+  const cpuSeconds = cpuStopwatch();
   const document = readWithin(source, (seconds + 1) * 1000);
   if (document) return document;
 
-  const { user, system } = process.threadCpuUsage(before);
   // Waiting longer here would cost a controller its Lease.
-  if (user + system < seconds * 1e6) throw Fault.passing('StarvedOfCpu', STARVED);
+  if (cpuSeconds() < seconds) throw Fault.passing('StarvedOfCpu', STARVED);
   return new OverLimit(
     `the document takes more than ${seconds} s of CPU to parse; make it smaller, or run it through a YAML formatter`,
     source.firstLine,

@@ -101,16 +101,16 @@ it('edits one value of a damaged file and no other, or says that it cannot', asy
   const others = (document) =>
     JSON.stringify([document.valueAt(['base']), document.valueAt(['spec', 'script'])]);
   await fc.assert(
-    fc.property(damaged, path, word, fc.nat(2), (text, at, to, how) => {
+    fc.asyncProperty(damaged, path, word, fc.nat(2), async (text, at, to, how) => {
       try {
-        const [document] = editableDocuments(Buffer.from(text), (each) => each.includes('kind'));
+        const [document] = await editableDocuments(Buffer.from(text), (each) => each.includes('kind'));
         if (document?.textAt(at) === undefined) return;
-        const edited = [
+        const edited = await [
           () => document.replace(at, to),
           () => document.insert(at, 'new', to),
           () => document.remove(at),
         ][how]();
-        const [again] = editableDocuments(edited.content, (each) => each.includes('kind'));
+        const [again] = await editableDocuments(edited.content, (each) => each.includes('kind'));
         expect(again.textAt(how === 1 ? at.with(-1, 'new') : at) ?? '').toBe(how === 2 ? '' : to);
         expect(others(again)).toBe(others(document));
       } catch (error) {

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import { Script } from 'node:vm';
 import { jest } from '@jest/globals';
 import { Fault } from '@kranix/kranix-api';
 import * as fc from 'fast-check';
@@ -7,30 +9,27 @@ import { findImage } from './image-field.ts';
 const API = 'example.com/shop/api';
 const DIGEST = `sha256:${'ab'.repeat(32)}`;
 
-function find(files, wanted = {}) {
+function find(files, wanted = {}, signal = undefined) {
   const byPath = typeof files === 'string' || Buffer.isBuffer(files) ? { 'app.yaml': files } : files;
   const entries = Object.entries(byPath).map(([path, text]) => ({ path, content: Buffer.from(text) }));
-  return findImage('deploy', entries, { repository: API, ...wanted });
+  return findImage('deploy', entries, { repository: API, ...wanted }, signal);
 }
 
-function faultOf(work) {
-  try {
-    return work();
-  } catch (error) {
-    expect(error).toBeInstanceOf(Fault);
-    expect([error.passing, error.message.includes('sesame')]).toEqual([false, false]);
-    return `${error.reason}: ${error.message}`;
-  }
+async function faultOf(work) {
+  const error = await work.catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(Fault);
+  expect([error.passing, error.message.includes('sesame')]).toEqual([false, false]);
+  return `${error.reason}: ${error.message}`;
 }
 
 /** Writes `to`, reads it back, and writes the first image again. */
-function thereAndBack(name, text, to, wanted) {
-  const first = find({ [name]: text }, wanted);
-  const there = first.withImage(to);
-  const second = find({ [name]: there }, wanted);
+async function thereAndBack(name, text, to, wanted) {
+  const first = await find({ [name]: text }, wanted);
+  const there = await first.withImage(to);
+  const second = await find({ [name]: there }, wanted);
   expect(second.image).toBe(to);
-  const back = second.withImage(first.image);
-  expect(find({ [name]: back }, wanted).image).toBe(first.image);
+  const back = await second.withImage(first.image);
+  expect((await find({ [name]: back }, wanted)).image).toBe(first.image);
   return { there: there.toString(), back: back.toString() };
 }
 
@@ -55,9 +54,9 @@ describe('a whole image', () => {
     ['in JSON', (image) => JSON.stringify({ kind: 'KranixApp', spec: { image } }, null, '\t')],
     ['in a List', (image) => `kind: List\nitems:\n- kind: KranixApp\n  spec: {image: ${image}}\n`],
     ['after a repeated key', (image) => `${app('old')}  image: ${image}\n`],
-  ])('changes alone when it is %s', (_how, fileWith) => {
+  ])('changes alone when it is %s', async (_how, fileWith) => {
     const to = `${API}:2@${DIGEST}`;
-    expect(thereAndBack('app.yaml', fileWith(`${API}:1`), to)).toEqual({
+    expect(await thereAndBack('app.yaml', fileWith(`${API}:1`), to)).toEqual({
       there: fileWith(to),
       back: fileWith(`${API}:1`),
     });
@@ -66,9 +65,10 @@ describe('a whole image', () => {
   it.each([
     ['little', (bytes) => bytes],
     ['big', (bytes) => bytes.swap16()],
-  ])('stays in %s-endian UTF-16', (_end, order) => {
+  ])('stays in %s-endian UTF-16', async (_end, order) => {
     const fileWith = (image) => order(Buffer.from(`\uFEFF${app(image)}`, 'utf16le'));
-    expect(find(fileWith('a:1')).withImage('a:2')).toEqual(fileWith('a:2'));
+    const field = await find(fileWith('a:1'));
+    expect(await field.withImage('a:2')).toEqual(fileWith('a:2'));
   });
 });
 
@@ -104,8 +104,8 @@ describe('which field', () => {
     ['a name with a dot', 'a.b: {image: nginx}', { key: String.raw`a\.b.image` }, 'nginx'],
     ['a tag that looks like a number', 'i: {repository: a, tag: 1.10}', { key: 'i.tag' }, 'a:1.10'],
     ['beside an aliased repository', 'r: &r a\ni: {repository: *r, tag: b}', { key: 'i' }, 'a:b'],
-  ])('takes %s', (_what, files, wanted, image) => {
-    expect(find(files, wanted).image).toBe(image);
+  ])('takes %s', async (_what, files, wanted, image) => {
+    expect((await find(files, wanted)).image).toBe(image);
   });
 
   it.each([
@@ -140,8 +140,8 @@ describe('which field', () => {
     ['Latin-1', Buffer.from(`# für\n${app('a:1')}`, 'latin1'), {}, /^FileNotEditable: .* UTF-8/],
     ['too much', `# ${'x'.repeat(1 << 20)}\n${app('a:1')}`, {}, /^FileNotEditable: .* 1 MiB/],
     ['a tagSuffix', { Kustomization: `${kustomization(API)}  tagSuffix: x` }, {}, /outside newTag/],
-  ])('refuses %s', (_what, files, wanted, fault) => {
-    expect(faultOf(() => find(files, wanted))).toMatch(fault);
+  ])('refuses %s', async (_what, files, wanted, fault) => {
+    expect(await faultOf(find(files, wanted))).toMatch(fault);
   });
 });
 
@@ -164,8 +164,8 @@ describe('Helm values', () => {
       'registry: a.io/org\nrepository: x\ntag: d',
     ],
     ['registry:\nrepository: b\ntag: c', `${API}:d`, `registry:\nrepository: ${API}\ntag: d`],
-  ])('%j takes %s, and is restored', (before, to, after) => {
-    expect(thereAndBack('values.yaml', values(before), to, { key: 'image' })).toEqual({
+  ])('%j takes %s, and is restored', async (before, to, after) => {
+    expect(await thereAndBack('values.yaml', values(before), to, { key: 'image' })).toEqual({
       there: values(after),
       back: values(before),
     });
@@ -176,15 +176,19 @@ describe('Helm values', () => {
     ['tag:   # c', 'tag: v2   # c'],
     ['tag: ~', 'tag: v2'],
     ['tag: 1.0', 'tag: v2'],
-  ])('fills in %j', (before, after) => {
-    const { there } = thereAndBack('v.yaml', values(`repository: a\n${before}`), 'a:v2', { key: 'image' });
+  ])('fills in %j', async (before, after) => {
+    const { there } = await thereAndBack('v.yaml', values(`repository: a\n${before}`), 'a:v2', {
+      key: 'image',
+    });
     expect(there).toBe(values(`repository: a\n${after}`));
   });
 
   it.each(['2', '1.10', '1e3', '1234e567', '0x1F', '0o7', '1_000', '2026-01-31', 'no', 'true', 'null'])(
     'quotes the tag %s',
-    (tag) => {
-      const { there } = thereAndBack('v.yaml', values('repository: a\ntag: b'), `a:${tag}`, { key: 'image' });
+    async (tag) => {
+      const { there } = await thereAndBack('v.yaml', values('repository: a\ntag: b'), `a:${tag}`, {
+        key: 'image',
+      });
       expect(there).toBe(values(`repository: a\ntag: "${tag}"`));
     },
   );
@@ -193,8 +197,9 @@ describe('Helm values', () => {
     ['repository: a\ntag: b', `a@${DIGEST}`, /needs a digest field/],
     ['registry: a.io\nrepository: a\ntag: b', 'nginx:1', /names its registry/],
     ['repository: a\ntag: b', 'a:b\nc: d', /^InvalidImage/],
-  ])('%j cannot take %j', (fields, to, fault) => {
-    expect(faultOf(() => find(values(fields), { key: 'image' }).withImage(to))).toMatch(fault);
+  ])('%j cannot take %j', async (fields, to, fault) => {
+    const field = await find(values(fields), { key: 'image' });
+    expect(await faultOf(field.withImage(to))).toMatch(fault);
   });
 });
 
@@ -216,15 +221,15 @@ describe('a kustomization', () => {
     [`- {name: ${API}, newTag: v1}`, `${API}@${DIGEST}`, `- {name: ${API}, digest: ${DIGEST}}`],
     [`- {"name": "${API}" }`, `${API}:v2`, `- {"name": "${API}", "newTag": "v2" }`],
     [`- name: ${API}\n  newTag: a@${DIGEST}`, `${API}:b@${DIGEST}`, `- name: ${API}\n  newTag: b@${DIGEST}`],
-  ])('%j takes %s, and is restored', (before, to, after) => {
-    expect(edit(before, to)).toEqual({ there: `images:\n${after}`, back: `images:\n${before}` });
+  ])('%j takes %s, and is restored', async (before, to, after) => {
+    expect(await edit(before, to)).toEqual({ there: `images:\n${after}`, back: `images:\n${before}` });
   });
 
   it.each([
     [`- digest: ${DIGEST}\n  name: ${API}\n`, `- name: ${API}\n  newTag: v2\n`],
     [`- name: ${API}\n  digest: ${DIGEST} # c\n`, `- name: ${API}\n  newTag: v2\n  digest: "" # c\n`],
-  ])('%j loses its digest, and no comment', (before, after) => {
-    expect(edit(before, `${API}:v2`).there).toBe(`images:\n${after}`);
+  ])('%j loses its digest, and no comment', async (before, after) => {
+    expect((await edit(before, `${API}:v2`)).there).toBe(`images:\n${after}`);
   });
 });
 
@@ -246,7 +251,7 @@ it('writes any image into any layout, and changes no other line', async () => {
   });
   const whole = ({ name, tag, digest }) => `${name}:${tag}${digest && `@${digest}`}`;
 
-  const holds = (from, to, { kind, quote, comment, indent, eol, start, end }) => {
+  const holds = async (from, to, { kind, quote, comment, indent, eol, start, end }) => {
     const fieldsOf = ({ name, tag, digest }) =>
       ({
         whole: { ref: whole({ name, tag, digest }) },
@@ -265,7 +270,9 @@ it('writes any image into any layout, and changes no other line', async () => {
     );
     const [head, tail] = [`${start}images:\n-\n`, end].map((text) => text.replaceAll('\n', eol));
     const key = { whole: 'images.0.ref', helm: 'images.0' }[kind];
-    const { there } = thereAndBack('kustomization.yaml', head + lines.join(eol) + tail, whole(to), { key });
+    const { there } = await thereAndBack('kustomization.yaml', head + lines.join(eol) + tail, whole(to), {
+      key,
+    });
 
     expect([there.startsWith(head), there.endsWith(tail)]).toEqual([true, true]);
     const middle = there.slice(head.length, there.length - tail.length);
@@ -277,23 +284,47 @@ it('writes any image into any layout, and changes no other line', async () => {
     );
     expect(written).toEqual(Object.fromEntries(set(fieldsOf(to))));
   };
-  await fc.assert(fc.property(image, image, layout, holds), { seed: 7, numRuns: 200 });
+  await fc.assert(fc.asyncProperty(image, image, layout, holds), { seed: 7, numRuns: 200 });
 });
 
-it('gives up on many documents that are each slow to parse', () => {
-  let user = 0;
-  const clock = jest
-    .spyOn(process, 'threadCpuUsage')
-    .mockImplementation(() => ({ user: (user += 2e6), system: 0 }));
-  const fault = faultOf(() => find('kind: KranixApp\n---\n'.repeat(10)));
-  clock.mockRestore();
-  expect(fault).toMatch(/^FileNotEditable: .* takes over 5 s of CPU to search/);
-});
+describe('slow documents', () => {
+  afterEach(() => jest.restoreAllMocks());
 
-it('does not blame the documents for a machine that is busy', () => {
-  let now = 0;
-  const clock = jest.spyOn(performance, 'now').mockImplementation(() => (now += 2000));
-  const fault = faultOf(() => find('kind: KranixApp\n---\n'.repeat(10)));
-  clock.mockRestore();
-  expect(fault).toMatch(/^FieldNotFound: /);
+  it('are given up on when there are many', async () => {
+    jest.spyOn(process, 'threadCpuUsage').mockReturnValue({ user: 2e6, system: 0 });
+    expect(await faultOf(find('kind: KranixApp\n---\n'.repeat(10)))).toMatch(
+      /^FileNotEditable: .* takes over 5 s of CPU to search/,
+    );
+  });
+
+  it('do not hold up a leader that is stopping', async () => {
+    const stop = new AbortController();
+    const searching = find('kind: KranixApp\n---\n'.repeat(10), {}, stop.signal);
+    stop.abort(new Error('stopped'));
+    await expect(searching).rejects.toThrow('stopped');
+  });
+
+  it('are not blamed for a busy machine, and leave time to renew the Lease after each parse', async () => {
+    let now = performance.now();
+    jest.spyOn(performance, 'now').mockImplementation(() => now);
+    const happened = [];
+    async function renewLease() {
+      for (let turn = 0; turn < 10; turn++) await setImmediate();
+      happened.push('renewed');
+    }
+    const { runInContext } = Script.prototype;
+    jest.spyOn(Script.prototype, 'runInContext').mockImplementation(function (...args) {
+      now += 3000;
+      happened.push('parsed');
+      void renewLease();
+      return runInContext.apply(this, args);
+    });
+
+    // Long enough to be parsed under a timeout.
+    const long = (text) => `${text}\n#${'-'.repeat(10_000)}\n`;
+    const files = { a: long('# image'), b: long('# image'), c: long('image: {repository: a, tag: b}') };
+    expect((await find(files, { key: 'image' })).image).toBe('a:b');
+    // Three to search, and one for the edit that is tried.
+    expect(happened).toEqual(Array(4).fill(['parsed', 'renewed']).flat());
+  });
 });

@@ -1,35 +1,34 @@
 import type { File } from '@kranix/git';
 import { Fault, parseImage } from '@kranix/kranix-api';
-import { editableDocuments, Uneditable } from '@kranix/manifests';
+import { editableDocuments, Pace, Uneditable } from '@kranix/manifests';
 import { search, type Documents, type Match, type Wanted } from './search.ts';
 
 export interface ImageField {
   file: File;
   image: string;
   /** The file's content with another image. */
-  withImage(image: string): Buffer;
+  withImage(image: string): Promise<Buffer>;
 }
 
-/** Parsing holds the thread. */
+/** Parsing takes the thread that every pipeline needs. */
 const MAX_PARSED = 1024 * 1024;
 /** YAML that departs from the standard is parsed many times, so even a small document can take seconds. */
 const MAX_SECONDS = 5;
 
-/** The fault is a lasting one, so time in which a busy node ran something else must not count. */
-function cpuSeconds(): number {
-  const { user, system } = process.threadCpuUsage();
-  return (user + system) / 1e6;
-}
-
 /** The one place for the image in the files at `path`. Fails with a Fault. */
-export function findImage(path: string, files: File[], wanted: Wanted): ImageField {
-  const matches = search(documentsIn(files), wanted);
+export async function findImage(
+  path: string,
+  files: File[],
+  wanted: Wanted,
+  signal?: AbortSignal,
+): Promise<ImageField> {
+  const matches = await search(documentsIn(files, signal), wanted);
   const [match] = matches;
   if (!match) throw notFound(path, wanted);
   if (matches.length > 1) throw ambiguous(matches, wanted);
 
   const { file, document, slot } = match;
-  const image = explaining(file, () => slot.read(document));
+  const image = await explaining(file, () => slot.read(document));
   // Whatever else the field holds might be a secret, and must not reach a status.
   const reference = parseImage(image);
   if (!reference)
@@ -39,15 +38,15 @@ export function findImage(path: string, files: File[], wanted: Wanted): ImageFie
     );
   const withImage = (to: string) => explaining(file, () => write(match, to));
   // A field that cannot be edited then fails a stage before anyone is asked to approve it.
-  withImage(`${reference.name}:${reference.tag === 'a' ? 'b' : 'a'}`);
+  await withImage(`${reference.name}:${reference.tag === 'a' ? 'b' : 'a'}`);
   return { file, image, withImage };
 }
 
-function write(match: Match, to: string): Buffer {
+async function write(match: Match, to: string): Promise<Buffer> {
   const { document, slot } = match;
   const reference = parseImage(to);
   if (!reference) throw Fault.lasting('InvalidImage', 'the image is not a valid reference; correct it');
-  const edited = slot.write(document, reference);
+  const edited = await slot.write(document, reference);
   if (slot.read(edited) !== to)
     throw new Uneditable(
       'these fields cannot hold the image; set key to a string',
@@ -56,31 +55,33 @@ function write(match: Match, to: string): Buffer {
   return edited.content;
 }
 
-function documentsIn(files: File[]): Documents {
+function documentsIn(files: File[], signal?: AbortSignal): Documents {
   let parsed = 0;
-  const deadline = cpuSeconds() + MAX_SECONDS;
+  const pace = new Pace();
   const spend = (text: string) => {
+    signal?.throwIfAborted();
     if ((parsed += text.length) > MAX_PARSED)
       throw new Uneditable('there is over 1 MiB of YAML to search; set path to a smaller file');
-    if (cpuSeconds() > deadline)
+    if (pace.cpuSeconds > MAX_SECONDS)
       throw new Uneditable(
         `the YAML takes over ${MAX_SECONDS} s of CPU to search; set path to a smaller file, or run it through a YAML formatter`,
       );
     return true;
   };
-  return (word, inFile = () => true) =>
-    files
-      .filter((file) => inFile(file.path))
-      .flatMap((file) =>
-        explaining(file, () =>
-          editableDocuments(file.content, (text) => text.includes(word) && spend(text)),
-        ).map((document) => ({ file, document })),
-      );
+  return async (word, inFile = () => true) => {
+    const isWanted = (text: string) => text.includes(word) && spend(text);
+    const located = [];
+    for (const file of files.filter(({ path }) => inFile(path))) {
+      const documents = await explaining(file, () => editableDocuments(file.content, isWanted, pace));
+      located.push(documents.map((document) => ({ file, document })));
+    }
+    return located.flat();
+  };
 }
 
-function explaining<T>(file: File, work: () => T): T {
+async function explaining<T>(file: File, work: () => T | Promise<T>): Promise<T> {
   try {
-    return work();
+    return await work();
   } catch (error) {
     if (!(error instanceof Uneditable)) throw error;
     throw Fault.lasting('FileNotEditable', `${shown(file, error.line)}: ${error.message}`);

@@ -26,7 +26,7 @@ export function readImage(place: Place, { repositories, ...options }: GitOptions
   return repositories.browse(
     place.source,
     options,
-    async (snapshot) => (await fieldIn(snapshot, place)).image,
+    async (snapshot) => (await fieldIn(snapshot, place, options)).image,
   );
 }
 
@@ -38,25 +38,25 @@ export function commitImage(
   beforePush?: () => void,
 ): Promise<{ commit: string }> {
   return repositories.commit(place.source, options, async (snapshot) => {
-    const field = await fieldIn(snapshot, place);
+    const field = await fieldIn(snapshot, place, options);
     if (field.image === to) return undefined;
     if (field.image !== from)
       throw Fault.lasting(
         'TargetChanged',
         `the image in Git is now ${field.image}, not ${from}, so it is left alone; start a new run to replace it`,
       );
-    const content = field.withImage(to);
+    const content = await field.withImage(to);
     beforePush?.();
     return { file: field.file, content, message };
   });
 }
 
-async function fieldIn(snapshot: Snapshot, { source, ...wanted }: Place) {
+async function fieldIn(snapshot: Snapshot, { source, ...wanted }: Place, { signal }: CallOptions) {
   const path = normalPath(source.path);
   const entry = await entryAt(snapshot, path);
   const entries = entry.type === 'folder' ? await snapshot.list(path) : [entry];
   const files = entries.filter((each) => isWrittenBy(path, each));
   if (files.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_MIB * 1024 * 1024)
     throw Fault.lasting('TooLarge', `path names over ${MAX_MIB} MiB of YAML; set it to a smaller file`);
-  return findImage(path, await snapshot.read(files), wanted);
+  return findImage(path, await snapshot.read(files), wanted, signal);
 }

@@ -22,13 +22,13 @@ export interface Match extends Located {
 }
 
 /** The documents that hold a word, in the files that pass a test. */
-export type Documents = (word: string, inFile?: (path: string) => boolean) => Located[];
+export type Documents = (word: string, inFile?: (path: string) => boolean) => Promise<Located[]>;
 
-export function search(documents: Documents, { app, key, repository }: Wanted): Match[] {
+export async function search(documents: Documents, { app, key, repository }: Wanted): Promise<Match[]> {
   if (key !== undefined) return byKey(documents, stepsOf(key), repository);
-  const entries = byEntry(documents, repository);
+  const entries = byEntry(await documents('images', isKustomization), repository);
   // Kustomize would override whatever was written to the manifest.
-  return entries.length > 0 ? entries : byApp(documents, app);
+  return entries.length > 0 ? entries : byApp(await documents(KranixApp.kind), app);
 }
 
 /** `a.b.0.c` or `a.b[0].c`. As for Helm's --set, `\.` is a dot in a name. */
@@ -37,9 +37,9 @@ function stepsOf(key: string): string[] {
   return steps.filter(Boolean).map((step) => step.replaceAll('\\.', '.'));
 }
 
-function byKey(documents: Documents, path: string[], repository: string): Match[] {
+async function byKey(documents: Documents, path: string[], repository: string): Promise<Match[]> {
   const word = path.findLast((step) => !/^\d+$/.test(step)) ?? '';
-  return documents(word).flatMap((located) => {
+  return (await documents(word)).flatMap((located) => {
     const slot = slotAt(located.document, path, repository);
     return slot ? { ...located, slot } : [];
   });
@@ -60,8 +60,8 @@ function slotAt(document: EditableDocument, path: string[], repository: string):
   return isBareWord && last !== 'image' && repositoryOf(value) !== repository ? undefined : wholeImage(path);
 }
 
-function byEntry(documents: Documents, repository: string): Match[] {
-  return documents('images', isKustomization).flatMap((located) =>
+function byEntry(kustomizations: Located[], repository: string): Match[] {
+  return kustomizations.flatMap((located) =>
     itemsOf(located.document, ['images'])
       .filter((path) =>
         ['name', 'newName'].some((key) => {
@@ -73,8 +73,8 @@ function byEntry(documents: Documents, repository: string): Match[] {
   );
 }
 
-function byApp(documents: Documents, app: Wanted['app']): Match[] {
-  const all = documents(KranixApp.kind).flatMap((located) =>
+function byApp(manifests: Located[], app: Wanted['app']): Match[] {
+  const all = manifests.flatMap((located) =>
     [[], ...itemsOf(located.document, ['items'])].flatMap((root) => {
       const at = (...path: string[]) => located.document.valueAt([...root, ...path]);
       if (at('kind') !== KranixApp.kind) return [];

@@ -5,7 +5,7 @@ import { Uneditable, type EditableDocument, type FieldPath } from '@kranix/manif
 export interface Slot {
   path: FieldPath;
   read(document: EditableDocument): string;
-  write(document: EditableDocument, image: ImageReference): EditableDocument;
+  write(document: EditableDocument, image: ImageReference): Promise<EditableDocument>;
 }
 
 const joined = (name: string, tag?: string, digest?: string) =>
@@ -37,7 +37,7 @@ export function helmValues(path: FieldPath): Slot {
       const name = [field('registry'), field('repository')].filter(Boolean).join('/');
       return joined(name, field('tag'), field('digest'));
     },
-    write(document, image) {
+    async write(document, image) {
       const field = fieldsOf(document, path);
       const refuse = (why: string) => new Uneditable(why, document.lineOf(path));
       const hasDigest = field('digest') !== undefined;
@@ -49,10 +49,10 @@ export function helmValues(path: FieldPath): Slot {
         throw refuse(
           'the registry field needs an image that names its registry, as docker.io/library/nginx does',
         );
-      return Object.entries({ ...name, tag, ...(hasDigest && { digest }) }).reduce(
-        (edited, [key, value]) => edited.replace([...path, key], value),
-        document,
-      );
+      let edited = document;
+      for (const [key, value] of Object.entries({ ...name, tag, ...(hasDigest && { digest }) }))
+        edited = await edited.replace([...path, key], value);
+      return edited;
     },
   };
 }
@@ -78,7 +78,7 @@ export function kustomizeEntry(path: FieldPath): Slot {
         throw new Uneditable('the entry has a tag outside newTag; move it there', document.lineOf(path));
       return joined(name, field('newTag'), field('digest'));
     },
-    write(document, image) {
+    async write(document, image) {
       const field = fieldsOf(document, path);
       const { tag, digest } = versionOf(image, Boolean(field('newTag')?.includes('@')));
       const otherName = image.name === field('name') ? '' : image.name;
@@ -87,9 +87,9 @@ export function kustomizeEntry(path: FieldPath): Slot {
       let last = 'name';
       for (const [key, value] of Object.entries({ newName, newTag: tag, digest })) {
         const old = field(key);
-        if (value && old === undefined) edited = edited.insert([...path, last], key, value);
-        else if (value) edited = edited.replace([...path, key], value);
-        else if (old) edited = edited.remove([...path, key]);
+        if (value && old === undefined) edited = await edited.insert([...path, last], key, value);
+        else if (value) edited = await edited.replace([...path, key], value);
+        else if (old) edited = await edited.remove([...path, key]);
         if (value) last = key;
       }
       return edited;

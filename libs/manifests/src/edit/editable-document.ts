@@ -3,6 +3,7 @@ import { isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'ya
 import { IN_REPOSITORY, OverLimit, readBounded } from '../bounded.ts';
 import { decode, encode, encodingOf, type Encoding } from '../decode.ts';
 import { DocumentError } from '../document-error.ts';
+import { Pace } from '../pace.ts';
 import { parseStandard } from '../syntax.ts';
 import { isObject, lineOf, type Tree } from '../tree.ts';
 import type { FieldPath } from '../types.ts';
@@ -26,16 +27,20 @@ const CHANGES_OTHERS =
 
 /**
  * The documents of a file whose text is wanted. The others are not parsed, so they may be templates or
- * be broken. Throws Uneditable.
+ * be broken. They and their edits are parsed at `pace`. Throws Uneditable.
  */
-export function editableDocuments(content: Buffer, isWanted: (text: string) => boolean): EditableDocument[] {
+export async function editableDocuments(
+  content: Buffer,
+  isWanted: (text: string) => boolean,
+  pace = new Pace(),
+): Promise<EditableDocument[]> {
   const encoding = encodingOf(content);
   const file = new TextDecoder(encoding, { ignoreBOM: true }).decode(content);
   const documents = [];
   let start = 0;
   for (const { 0: separator, index } of file.matchAll(SEPARATOR)) {
     const parts = { before: file.slice(0, start), text: file.slice(start, index), after: file.slice(index) };
-    if (isWanted(parts.text)) documents.push(EditableDocument.of({ ...parts, encoding }));
+    if (isWanted(parts.text)) documents.push(await EditableDocument.of({ ...parts, encoding }, pace));
     start = index + separator.length;
   }
   if (documents.length > 0 && !encode(file, encoding).equals(content))
@@ -47,17 +52,19 @@ export function editableDocuments(content: Buffer, isWanted: (text: string) => b
 export class EditableDocument {
   readonly #parts: Parts;
   readonly #tree: Tree;
+  readonly #pace: Pace;
   /** Parsed when first needed, and only once, as a search may ask for thousands of values. */
   #root: unknown;
 
-  private constructor(parts: Parts, tree: Tree) {
+  private constructor(parts: Parts, tree: Tree, pace: Pace) {
     this.#parts = parts;
     this.#tree = tree;
+    this.#pace = pace;
   }
 
-  static of(parts: Parts): EditableDocument {
-    const tree = read(parts.text);
-    if (!(tree instanceof DocumentError)) return new EditableDocument(parts, tree);
+  static async of(parts: Parts, pace: Pace): Promise<EditableDocument> {
+    const tree = await read(parts.text, pace);
+    if (!(tree instanceof DocumentError)) return new EditableDocument(parts, tree, pace);
     throw new Uneditable(tree.discreet, lineIn(parts, tree.line));
   }
 
@@ -86,35 +93,35 @@ export class EditableDocument {
   }
 
   /** Sets a scalar that is there. */
-  replace(path: FieldPath, value: string): EditableDocument {
+  async replace(path: FieldPath, value: string): Promise<EditableDocument> {
     if (this.textAt(path) === value) return this;
     return this.#checked(replaceValue(this.#parts.text, this.#scalarAt(path), value), path, value);
   }
 
   /** Adds a field after the one at `sibling`. */
-  insert(sibling: FieldPath, key: string, value: string): EditableDocument {
+  async insert(sibling: FieldPath, key: string, value: string): Promise<EditableDocument> {
     const { map, field } = this.#fieldAt(sibling);
     const text = insertField(this.#parts.text, map, field, [key, value]);
     return this.#checked(text, [...sibling.slice(0, -1), key], value);
   }
 
   /** A field that has a comment is emptied instead. */
-  remove(path: FieldPath): EditableDocument {
+  async remove(path: FieldPath): Promise<EditableDocument> {
     const { map, field } = this.#fieldAt(path);
     const text = removeField(this.#parts.text, map, field);
     return text === undefined ? this.replace(path, '') : this.#checked(text, path, undefined);
   }
 
   /** Reads the new text from scratch, so that no mistake in making it can reach a repository. */
-  #checked(text: string, path: FieldPath, value: string | undefined): EditableDocument {
-    const tree = read(text);
+  async #checked(text: string, path: FieldPath, value: string | undefined): Promise<EditableDocument> {
+    const tree = await read(text, this.#pace);
     if (tree instanceof OverLimit) throw new Uneditable(tree.discreet, lineIn(this.#parts, tree.line));
     if (
       tree instanceof DocumentError ||
       !isDeepStrictEqual(tree.value, changed(this.#tree.value, path, value))
     )
       throw new Uneditable(CHANGES_OTHERS, this.lineOf(path));
-    return new EditableDocument({ ...this.#parts, text }, tree);
+    return new EditableDocument({ ...this.#parts, text }, tree, this.#pace);
   }
 
   #nodeAt(path: FieldPath): unknown {
@@ -140,8 +147,8 @@ export class EditableDocument {
   }
 }
 
-const read = (text: string) =>
-  readBounded({ text: decode(text), firstLine: 1, format: 'yaml' }, IN_REPOSITORY);
+const read = (text: string, pace: Pace) =>
+  pace.hold(() => readBounded({ text: decode(text), firstLine: 1, format: 'yaml' }, IN_REPOSITORY));
 
 const lineIn = ({ before }: Parts, line: number) => decode(before).split('\n').length + line - 1;
 

@@ -1,10 +1,8 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { Pace } from '../pace.ts';
 
 export const MIB = 2 ** 20;
 
 const SECONDS = 60;
-const TURN_MS = 10;
-const LONG_HOLD_MS = 250;
 
 const totals = {
   entries: { limit: 100_000, what: '100,000 files and folders to look through' },
@@ -28,7 +26,7 @@ export class OverBudget extends Error {
 export class Budget {
   readonly #spent = new Map<keyof typeof totals, number>();
   readonly #deadline = AbortSignal.timeout(SECONDS * 1000);
-  #turnStart = performance.now();
+  readonly pace = new Pace();
   /** Aborted by the caller or by the deadline. */
   readonly signal: AbortSignal;
 
@@ -45,21 +43,9 @@ export class Budget {
     if (this.left(total) < 0) throw new OverBudget(`holds more than ${totals[total].what}`);
   }
 
-  /** Rests after work that held the thread for long. Renewing a Lease takes round trips, so one turn will not do. */
-  async hold<T>(work: () => T): Promise<T> {
-    const started = performance.now();
-    const result = work();
-    const heldMs = performance.now() - started;
-    if (heldMs > LONG_HOLD_MS) await sleep(heldMs / 4);
-    return result;
-  }
-
-  /** To be awaited between steps. It lets timers and sockets run, such as those that renew a Lease. */
+  /** To be awaited between steps. */
   async pause(): Promise<void> {
-    if (performance.now() - this.#turnStart > TURN_MS) {
-      await setImmediate();
-      this.#turnStart = performance.now();
-    }
+    await this.pace.giveWay();
     if (this.#deadline.aborted) throw new OverBudget(`takes more than ${SECONDS} s to read and build`);
     this.signal.throwIfAborted();
   }

@@ -12,7 +12,7 @@ export async function* documentsOf(text: string, budget: Budget): AsyncGenerator
     if (source instanceof DocumentError) {
       yield source;
     } else if (/[^\n ]/.test(source.text)) {
-      const document = await budget.hold(() => readBounded(source, IN_REPOSITORY));
+      const document = await budget.pace.hold(() => readBounded(source, IN_REPOSITORY));
       if (document instanceof DocumentError) yield document;
       else if (document.value !== null) yield charge(document, budget);
     }
