@@ -1,7 +1,7 @@
 // Writes and deletes the targets that are the API's own.
-import { EgressError } from '@kranix/egress';
+import { EgressError, targetOf } from '@kranix/egress';
 import { FINALIZER, hasGraphEnded, hasRunEnded, KranixChaosGraph, KranixChaosRun } from '@kranix/kranix-api';
-import { isApiError, Secret, withoutBrackets } from '@kranix/kube';
+import { isApiError, Secret } from '@kranix/kube';
 import type { Context } from '../context.ts';
 import { Refusal } from '../http/errors.ts';
 import { refuseTwin, whileClaiming, type Identity } from './claims.ts';
@@ -67,9 +67,9 @@ const overtaken = (name: string) =>
   new Refusal(409, `someone else has just changed cluster ${name}; look at it, and try again`);
 
 /** A name that does not resolve yet is taken, since each connection is guarded too. */
-async function refuseDestination({ hostname, port }: URL, { egress }: Context): Promise<void> {
-  const host = withoutBrackets(hostname);
-  await egress.resolve(host, Number(port || 443), { deadlineMs: RESOLVE_MS }).catch((error: unknown) => {
+async function refuseDestination(url: URL, { egress }: Context): Promise<void> {
+  const { host, port } = targetOf(url);
+  await egress.resolve(host, port, { deadlineMs: RESOLVE_MS }).catch((error: unknown) => {
     if (!(error instanceof EgressError)) throw error;
     if (error.kind === 'denied') throw new Refusal(400, error.message);
   });
