@@ -2,6 +2,7 @@ import { Catalog, planFor, Rules, Survey, type Report } from '@kranix/compare';
 import type { Consent, Context } from '@kranix/controller';
 import { Fault, type KranixDriftAlert } from '@kranix/kranix-api';
 import type { Client, Kind } from '@kranix/kube';
+import { isLate } from './budget.ts';
 import { beyondOwnRole, faultOf, readerOf, writerOf } from './rights.ts';
 import type { Knowledge, Snapshot } from './source.ts';
 
@@ -15,8 +16,6 @@ export interface LookoutOptions {
 /** Nothing reports a new CRD, nor a consent to a controller that is limited to some namespaces. */
 export const REPLAN_MS = 10_000;
 const CATALOG_MS = 600_000;
-/** After so long a pass begins no more dry runs or repairs, which a webhook can make slow, and leaves them to the next. */
-export const BUDGET_MS = 5000;
 
 /** Keeps a survey of the cluster in step with a resource's spec, its commit, and what it may read. */
 export class Lookout {
@@ -78,7 +77,7 @@ export class Lookout {
     // The controller's own role cannot make a dry run.
     const mayPreview = spec.serviceAccountName !== undefined || spec.autoReconcile;
     const { client, onChange } = this.#options;
-    const budget = { until: context.now + BUDGET_MS, signal: context.signal };
+    const budget = { isLate: () => isLate(context), signal: context.signal };
     if (!mayPreview || (await survey.preview(rules, client.as(writerOf(resource)), budget)))
       return survey.report(rules);
     onChange();

@@ -4,7 +4,7 @@ import { doubledMs, type Consent, type Context } from '@kranix/controller';
 import { Fault, type Drift, type KranixDriftAlert } from '@kranix/kranix-api';
 import { isApiError, type Client } from '@kranix/kube';
 import pLimit from 'p-limit';
-import { BUDGET_MS } from './lookout.ts';
+import { isLate } from './budget.ts';
 import { faultOf, writerOf } from './rights.ts';
 
 export interface Mending {
@@ -55,7 +55,7 @@ export class Mender {
     const [cleared, repaired] = [due.filter(vouchedFor), new Set<Stray>()];
     await pLimit(AT_ONCE).map(cleared, async (stray) => {
       // A right that one has just been denied, the others of its kind lack too.
-      if (Date.now() > context.now + BUDGET_MS || this.#holdOn(stray, context.now)) return;
+      if (isLate(context) || this.#holdOn(stray, context.now)) return;
       if (await this.#repair(resource, stray, context)) repaired.add(stray);
     });
     if (repaired.size > 0) this.repairedIn = resource.status?.incident?.revision;

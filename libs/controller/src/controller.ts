@@ -53,6 +53,8 @@ export interface Reconciler<T extends Resource> {
 export interface Context {
   /** Aborts when this process may no longer write. Pass it to every call. */
   signal: AbortSignal;
+  /** Aborts when a successor waits for this pass, which should then begin nothing that can be left to it. */
+  stopping: AbortSignal;
   /** When the pass began, in milliseconds since the epoch. */
   now: number;
   record(occurrence: Occurrence): void;

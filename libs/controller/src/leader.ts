@@ -37,8 +37,9 @@ export class Election {
     while (!stop.aborted) {
       const asked = performance.now();
       const claim = await this.#claim(stop, released);
+      // One that was seen released may have changed since, and is read at once.
+      if (claim === 'unknown' && !released) await this.#pause(stop);
       released = claim === 'taken' ? await this.#standBy(stop) : undefined;
-      if (claim === 'unknown') await this.#pause(stop);
       if (claim !== 'held') continue;
       log.info('leading');
       const term = new AbortController();

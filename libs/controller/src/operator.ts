@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
+import { addAbortListener, setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { parseDuration } from '@kranix/kranix-api';
 import { aborted, type Cluster } from '@kranix/kube';
@@ -63,7 +63,8 @@ class Operator implements Service {
       if (stop.aborted) return;
       this.#host.log.info('caches are filled');
       await Promise.all([...this.#runners.map((runner) => runner.watch(stop)), this.#campaign(stop)]);
-      await Promise.all(this.#runners.map((runner) => runner.flush(overdue)));
+      // Only now, since there can be thousands, and a successor need not wait for them.
+      await Promise.all(this.#runners.map((runner) => runner.events.flush(overdue)));
     } finally {
       caches.abort();
       await following;
@@ -87,9 +88,16 @@ class Operator implements Service {
 
   async #lead(term: AbortSignal, stop: AbortSignal): Promise<void> {
     const done = AbortSignal.any([term, stop]);
-    const writing = AbortSignal.any([term, graceAfter(done)]);
-    setMaxListeners(0, writing, done);
-    await Promise.all(this.#runners.map((runner) => runner.work({ done, writing })));
+    // Not AbortSignal.any: what is derived from such a signal holds its sources weakly, and could miss the abort.
+    const writing = new AbortController();
+    setMaxListeners(0, writing.signal, done);
+    for (const end of [term, graceAfter(done)]) end.addEventListener('abort', () => writing.abort());
+    const dropping = addAbortListener(writing.signal, () => {
+      for (const runner of this.#runners) runner.events.drop();
+    });
+    await Promise.all(this.#runners.map((runner) => runner.work({ done, writing: writing.signal })));
+    // Events may be written after the Lease is released, but not after it is lost.
+    dropping[Symbol.dispose]();
   }
 }
 

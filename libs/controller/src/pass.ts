@@ -14,6 +14,7 @@ export interface PassOptions<T extends Resource> {
   resources: Informer<T>;
   events: EventRecorder;
   signal: AbortSignal;
+  stopping: AbortSignal;
 }
 
 const MAX_FINDINGS = 20;
@@ -33,6 +34,7 @@ const SUSPENDED: Verdict = {
 /** One look at one resource: the guards that every kind shares, its reconciler, then its status. */
 export class Pass<T extends Resource> implements Context {
   readonly signal: AbortSignal;
+  readonly stopping: AbortSignal;
   readonly now = Date.now();
   readonly #options: PassOptions<T>;
   /** As last read or written. Every write is conditional on its version, so none acts on a stale read. */
@@ -42,6 +44,7 @@ export class Pass<T extends Resource> implements Context {
     this.#resource = resource;
     this.#options = options;
     this.signal = options.signal;
+    this.stopping = options.stopping;
   }
 
   /** Resolves to when the next pass is due, if the reconciler said. */

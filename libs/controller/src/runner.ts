@@ -1,4 +1,3 @@
-import { addAbortListener } from 'node:events';
 import { Label, parseDuration, type Resource } from '@kranix/kranix-api';
 import { isApiError, keyOf, messageOf, type Cluster, type Informer } from '@kranix/kube';
 import { cacheOf } from './caches.ts';
@@ -26,11 +25,11 @@ const STALE_CACHE_RETRY_MS = 1000;
 
 /** Feeds the resources of one kind to their controller. */
 export class Runner {
+  readonly events: EventRecorder;
   readonly #controller: Controller;
   readonly #options: RunnerOptions;
   readonly #queue = new WorkQueue();
   readonly #resources: Informer<Resource>;
-  readonly #events: EventRecorder;
   readonly #reconciler: Reconciler<Resource>;
   #leading = false;
 
@@ -44,7 +43,7 @@ export class Runner {
     this.#resources.onChange((after, before, own) => {
       if (after && !own) this.#enqueue(keyOf(after.metadata), priorityOf(after, before));
     });
-    this.#events = new EventRecorder({ client, kind, controller: name, identity, log });
+    this.events = new EventRecorder({ client, kind, controller: name, identity, log });
     this.#reconciler = controller.setUp({
       config,
       cluster,
@@ -65,29 +64,21 @@ export class Runner {
   }
 
   /** Reconciles for one term of leadership, and resolves once the work in hand is done. */
-  async work({ done, writing }: Term): Promise<void> {
+  async work(term: Term): Promise<void> {
     const { resync_period, max_concurrent_reconciles: workers } = this.#options.config.operator;
     const resync = () => {
       for (const { metadata } of this.#resources.values()) this.#enqueue(keyOf(metadata), 'resync');
     };
-    // Events may be written after the Lease is released, but not after it is lost.
-    const dropping = addAbortListener(writing, () => this.#events.drop());
     const timer = setInterval(resync, parseDuration(resync_period));
     this.#leading = true;
     for (const resource of this.#resources.values())
       this.#enqueue(keyOf(resource.metadata), priorityOf(resource, undefined));
     await Promise.all([
-      this.#reconciler.lead?.(done),
-      this.#queue.run((key) => this.#handle(key, writing), { workers, stop: done }),
+      this.#reconciler.lead?.(term.done),
+      this.#queue.run((key) => this.#handle(key, term), { workers, stop: term.done }),
     ]);
     this.#leading = false;
     clearInterval(timer);
-    dropping[Symbol.dispose]();
-  }
-
-  /** Writes the Events that are left. There can be thousands, and a successor need not wait for them. */
-  flush(deadline: AbortSignal): Promise<void> {
-    return this.#events.flush(deadline);
   }
 
   /** A standby queues nothing: all that the leader has dealt with would stand ahead of the first real change. */
@@ -101,7 +92,7 @@ export class Runner {
     return (metadata.labels?.[Label.shard] ?? '') === this.#options.config.operator.shard;
   }
 
-  async #handle(key: string, signal: AbortSignal): Promise<Next> {
+  async #handle(key: string, { done, writing: signal }: Term): Promise<Next> {
     const { client, cluster, log, telemetry } = this.#options;
     const resource = this.#resources.get(key);
     if (!resource || !this.#owns(resource)) return {};
@@ -115,8 +106,9 @@ export class Runner {
       reconciler: this.#reconciler,
       client,
       resources: this.#resources,
-      events: this.#events,
+      events: this.events,
       signal,
+      stopping: done,
     });
     try {
       return { afterMs: await telemetry.measure(name, key, () => pass.run()) };

@@ -92,7 +92,14 @@ export class Fleet {
     const { app, now } = this;
     const nothing = () => Promise.resolve();
     const { signal } = new AbortController();
-    const context = { now, signal, record: () => undefined, addFinalizer: nothing, removeFinalizer: nothing };
+    const context = {
+      now,
+      signal,
+      stopping: signal,
+      record: () => undefined,
+      addFinalizer: nothing,
+      removeFinalizer: nothing,
+    };
     this.#dueAt = Infinity;
     const outcome = await reconcile(app, context, this.#deps);
     this.#seen = this.#watched();

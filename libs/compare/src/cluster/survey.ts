@@ -93,13 +93,13 @@ export class Survey {
   }
 
   /**
-   * Tells by dry runs which differences are admission's work. It begins none after `until`, and resolves to whether
+   * Tells by dry runs which differences are admission's work. It begins none once `isLate`, and resolves to whether
    * each object that needs one has had it.
    */
   async preview(
     rules: Rules,
     client: Client,
-    { until = Infinity, signal }: CallOptions & { until?: number },
+    { isLate, signal }: CallOptions & { isLate?: () => boolean },
   ): Promise<boolean> {
     const doubtful = this.#drifted(rules).filter(({ differences }) =>
       differences.some(({ git }) => git !== undefined),
@@ -108,7 +108,7 @@ export class Survey {
       (a, b) => Number(a.watch.isPreviewed(a.goal)) - Number(b.watch.isPreviewed(b.goal)),
     );
     const made = await pLimit(PREVIEWS_AT_ONCE).map(ordered, async ({ watch, goal }) => {
-      if (Date.now() >= until) return watch.isPreviewed(goal);
+      if (isLate?.()) return watch.isPreviewed(goal);
       await watch.preview(goal, client, { signal });
       return true;
     });
