@@ -90,29 +90,6 @@ describe.each(Object.entries(STRATEGIES))('with %s', (_name, delivery) => {
     expect(world.now - servedAt).toBeGreaterThanOrEqual(30_000);
   });
 
-  it.each([
-    ['a new version', (world) => world.edit({ image: 'v3' })],
-    ['an abort', (world) => world.annotate(Annotation.abort, world.state.candidateRevision)],
-  ])('keeps the candidate serving while Kubernetes undoes a promotion, after %s', (_event, happen) => {
-    const world = untilStage(start({ replicas: 1 }).edit({ image: 'v2' }), 'Promoting');
-    const { stable } = until(world, ({ cluster }) => cluster.stable.image === 'v2').cluster;
-    // The new pod is ready, and the old one has just been deleted.
-    stable.tick(world.now);
-    stable.pods = stable.pods.filter(({ image }) => image === 'v2').map((pod) => ({ ...pod, ready: true }));
-    stable.pods.push({ ...stable.pods[0], revision: 'leaving' });
-    happen(world);
-    until(world, () => stable.image === 'v1').run(0);
-
-    // Kubernetes still counts the old one, and deletes the new one too.
-    world.disturb(() => (stable.pods = []));
-    until(world, ({ cluster }) => {
-      expect(cluster.destinations.filter(({ percent, pods }) => percent > 0 && pods.length === 0)).toEqual(
-        [],
-      );
-      return cluster.shareOf('v1') === 100;
-    });
-  });
-
   it("an autoscaler's count survives promotion", () => {
     const world = start({ autoScaling: { minReplicas: 2, maxReplicas: 20 } });
     untilOver(world.disturb((cluster) => (cluster.autoscaled = 9))).edit({ image: 'v2' });
@@ -216,3 +193,47 @@ describe.each(Object.entries(STRATEGIES))('with %s', (_name, delivery) => {
     expect(untilOver(world).app.status.stableImage).toBe('v2');
   });
 });
+
+describe.each([
+  ...Object.entries(STRATEGIES).map(([name, delivery]) => [name, delivery(true)]),
+  ['half of the pods', { strategy: 'canary', canary: { steps: [{ percentage: 50 }] } }],
+  [
+    'a tenth of a route',
+    { strategy: 'canary', canary: { steps: [{ percentage: 10 }], trafficRouting: { httpRoute: 'web' } } },
+  ],
+])('when the promotion of %s is undone', (_name, progressiveDelivery) => {
+  it.each([
+    ['a new version', (world) => world.edit({ image: 'v3' })],
+    ['an abort', (world) => world.annotate(Annotation.abort, world.state.candidateRevision)],
+  ])('by %s, the candidate serves until a stable pod stays', (_event, happen) => {
+    const world = promoting(progressiveDelivery);
+    const { stable } = world.cluster;
+    until(happen(world), () => stable.image === 'v1').run(0);
+
+    // Kubernetes still counts the old pod, and deletes the new one too.
+    world.disturb(() => (stable.pods = []));
+    until(world, ({ cluster }) => {
+      expect(cluster.destinations.filter(({ pods }) => pods.length === 0)).toEqual([]);
+      return cluster.shareOf('v1') === 100;
+    });
+  });
+});
+
+it('stable pods that no longer start do not keep out the version that overtakes a promotion', () => {
+  const world = promoting({ strategy: 'canary', canary: { steps: [{ percentage: 50 }] } });
+  world.history.get(world.state.stableRevision).template.spec.containers[0].image = 'stuck';
+  until(world.edit({ image: 'v3' }), ({ cluster }) => cluster.candidate?.image === 'v3', MINUTE);
+  expect(world.cluster.shareOf('v2')).toBe(100);
+});
+
+/** An app of one replica, whose new pod is ready and whose old one is leaving. */
+function promoting(progressiveDelivery) {
+  const world = serving({ replicas: 1, progressiveDelivery }, { probe: () => undefined }).edit({
+    image: 'v2',
+  });
+  const { stable } = until(world, ({ cluster }) => cluster.stable.image === 'v2').cluster;
+  stable.tick(world.now);
+  const pod = { ...stable.pods.find(({ image }) => image === 'v2'), ready: true };
+  stable.pods = [pod, { ...pod, revision: 'leaving' }];
+  return world;
+}

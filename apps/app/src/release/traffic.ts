@@ -20,7 +20,9 @@ export function trafficOf(release: ReleaseState, turn: Turn): Traffic {
   if (percentage === 0) return TO_STABLE;
   if (httpRoute) {
     const capacity = ready >= replicas ? 100 : Math.floor((100 * ready) / Math.max(sizeOf(turn), 1));
-    return { ...TO_STABLE, canaryPercent: Math.min(percentage, capacity) };
+    // The route's other backend may be about to lose its last pod, or have lost it.
+    const allTracks = release.stage === 'Restoring' && percentage < 100 && ready > 0;
+    return { selection: { allTracks, revision: '' }, canaryPercent: Math.min(percentage, capacity) };
   }
   if (percentage === 100 && canServeAlone(release, turn))
     return { ...TO_STABLE, selection: { allTracks: false, revision } };

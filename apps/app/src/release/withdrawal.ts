@@ -1,6 +1,6 @@
 // Restoring -> Draining: how every release ends, whether it was promoted, failed or was overtaken.
 import type { ReleaseState } from '@kranix/kranix-api';
-import { drainMs } from '../health.ts';
+import { drainMs, faultOf } from '../health.ts';
 import { breaksPolicies } from '../policy.ts';
 import { cancelled } from './chaos.ts';
 import { readyPodsOf } from './pods.ts';
@@ -65,5 +65,7 @@ function isTurningBack({ stage, revision }: ReleaseState, turn: Turn): boolean {
   if (stableRevision === revision || !history.has(stableRevision) || breaksPolicies(stableRevision, turn))
     return false;
   if (stage !== 'Restoring') return stage === 'Promoting';
+  // Stable pods that cannot start must not keep their successor out.
+  if (live?.name === stableRevision && faultOf(live)) return false;
   return !live?.updatedReplicas || readyPodsOf(live, stableRevision) === 0;
 }
