@@ -12,10 +12,19 @@ export function cpuStopwatch(): () => number {
   };
 }
 
+/** There is one thread, so no run may fill another's rest. */
+let rest: Promise<unknown> | undefined;
+
 /** Makes a run of parses share the thread with timers and sockets, such as those that renew a Lease. */
 export class Pace {
+  readonly #signal?: AbortSignal;
   #turnStart = performance.now();
   #cpuSeconds = 0;
+
+  /** No work begins after `signal` has aborted. */
+  constructor(signal?: AbortSignal) {
+    this.#signal = signal;
+  }
 
   /** Of all the work that has held the thread so far. */
   get cpuSeconds(): number {
@@ -24,12 +33,17 @@ export class Pace {
 
   /** Rests after work that held the thread for long. Renewing a Lease takes round trips, so one turn will not do. */
   async hold<T>(work: () => T): Promise<T> {
+    await this.giveWay();
+    while (rest) await rest;
+    this.#signal?.throwIfAborted();
     const [started, cpuSeconds] = [performance.now(), cpuStopwatch()];
-    const result = work();
-    this.#cpuSeconds += cpuSeconds();
-    const heldMs = performance.now() - started;
-    await (heldMs > LONG_HOLD_MS ? sleep(heldMs / 4) : this.giveWay());
-    return result;
+    try {
+      return work();
+    } finally {
+      this.#cpuSeconds += cpuSeconds();
+      const heldMs = performance.now() - started;
+      if (heldMs > LONG_HOLD_MS) await (rest = sleep(heldMs / 4).then(() => (rest = undefined)));
+    }
   }
 
   /** To be awaited between steps. */

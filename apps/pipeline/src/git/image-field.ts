@@ -57,9 +57,8 @@ async function write(match: Match, to: string): Promise<Buffer> {
 
 function documentsIn(files: File[], signal?: AbortSignal): Documents {
   let parsed = 0;
-  const pace = new Pace();
+  const pace = new Pace(signal);
   const spend = (text: string) => {
-    signal?.throwIfAborted();
     if ((parsed += text.length) > MAX_PARSED)
       throw new Uneditable('there is over 1 MiB of YAML to search; set path to a smaller file');
     if (pace.cpuSeconds > MAX_SECONDS)
