@@ -98,6 +98,8 @@ class Operator implements Service {
     await Promise.all(this.#runners.map((runner) => runner.work({ done, writing: writing.signal })));
     // Events may be written after the Lease is released, but not after it is lost.
     dropping[Symbol.dispose]();
+    // Without an election no term ends, and what the passes have begun would go on.
+    writing.abort();
   }
 }
 
