@@ -55,7 +55,12 @@ export async function runComponents(
 
   // Once only: a second signal ends the process at once.
   const stop = new AbortController();
-  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stop.abort());
+  for (const signal of ['SIGTERM', 'SIGINT']) {
+    process.once(signal, () => {
+      log.info({ signal }, 'stopping');
+      stop.abort();
+    });
+  }
   try {
     await Promise.all(services.map((service) => service.run(stop.signal)));
   } finally {
