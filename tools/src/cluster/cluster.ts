@@ -63,7 +63,10 @@ export async function startWith<D extends Driver>(
     },
     async killContainer(containerID, signal = 'SIGKILL') {
       const task = containerID.replace('containerd://', '');
-      await driver.runOnNode('ctr', ['--namespace=k8s.io', 'tasks', 'kill', `--signal=${signal}`, task]);
+      const pidFile = `/run/containerd/io.containerd.runtime.v2.task/k8s.io/${task}/init.pid`;
+      // Not through containerd, which on a busy node can take over a second to pass a signal on.
+      const script = 'pid=$(cat "$2") && kill -s "${1#SIG}" "$pid"';
+      await driver.runOnNode('sh', ['-c', script, 'sh', signal, pidFile]);
     },
     async keep() {
       await cleanup.cancel();
