@@ -64,7 +64,7 @@ export async function startWith<D extends Driver>(
     async killContainer(containerID, signal = 'SIGKILL') {
       const task = containerID.replace('containerd://', '');
       const pidFile = `/run/containerd/io.containerd.runtime.v2.task/k8s.io/${task}/init.pid`;
-      // Not through containerd, which on a busy node can take over a second to pass a signal on.
+      // Not through containerd, which is slow while it starts and stops pods: the soak times from here.
       const script = 'pid=$(cat "$2") && kill -s "${1#SIG}" "$pid"';
       await driver.runOnNode('sh', ['-c', script, 'sh', signal, pidFile]);
     },
