@@ -87,6 +87,18 @@ ${HOLD}
 exit "$outcome"`;
 
 /**
+ * The kernel looks at a CPU limit only when its timer finds the process running, which is a matter of chance at each
+ * signal. So they are counted rather than timed: on a busy node, a second or two may hold too few.
+ */
+export const PESTER = `pester() {
+  at_least=$(($(date +%s) + 2))
+  for _ in $(seq 500); do
+    for _ in $(seq 1000); do kill "-$1" 1; done
+    before "$ENDS_AT" || before "$at_least" || return
+  done
+}`;
+
+/**
  * The kernel drops a SIGKILL that a container's first process is sent from inside, but itself sends one to a process
  * that runs past its CPU limit. Signals that the process handles make an idle one run: first those that programs
  * shrug off (the C library's own, CHLD, URG, PIPE, WINCH, CONT), and last those that ask it to end. The limit cannot
@@ -115,11 +127,9 @@ cpu_time() { sed 's/.*) //' /proc/1/stat | cut -d ' ' -f 12,13; }
 is_busy() { earlier=$(cpu_time); sleep 2; [ "$(cpu_time)" != "$earlier" ]; }
 { [ -n "$signals" ] || is_busy; } || exit "$outcome"
 
+${PESTER}
 prlimit --pid 1 --cpu=0:0
-for signal in $signals; do
-  until=$(($(date +%s) + 2))
-  while before "$until"; do for _ in $(seq 1000); do kill "-$signal" 1; done; done
-done
+for signal in $signals; do pester "$signal"; done
 sleep 5
 exit ${Exit.survived}`;
 
