@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import { Script } from 'node:vm';
 import { jest } from '@jest/globals';
+import { LeaseProbe } from '@kranix/fuzz';
 import { Budget } from './folder/budget.ts';
 import { documentsOf } from './folder/documents.ts';
 import { editableDocuments } from './index.ts';
@@ -36,22 +36,15 @@ it('refuses a document that has had 3 s of CPU', async () => {
 });
 
 it('leaves the event loop many turns between two slow documents', async () => {
-  let now = 0;
-  jest.spyOn(performance, 'now').mockImplementation(() => now);
-  const happened = [];
-  async function renewLease() {
-    for (let turn = 0; turn < 10; turn++) await setImmediate();
-    happened.push('renewed');
-  }
+  const probe = new LeaseProbe();
+  jest.spyOn(performance, 'now').mockImplementation(probe.now);
   const { runInContext } = Script.prototype;
   jest.spyOn(Script.prototype, 'runInContext').mockImplementation(function (...args) {
-    now += 4000;
-    happened.push('parsed');
-    void renewLease();
+    probe.parsed(4000);
     return runInContext.apply(this, args);
   });
   await Array.fromAsync(documentsOf(`${LONG}---\n${LONG}`, new Budget()));
-  expect(happened).toEqual(['parsed', 'renewed', 'parsed', 'renewed']);
+  expect(probe.happened).toEqual(['parsed', 'renewed', 'parsed', 'renewed']);
 });
 
 describe('an edit that passes a limit names that, and blames no alias', () => {

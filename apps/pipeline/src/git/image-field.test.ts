@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import { Script } from 'node:vm';
 import { jest } from '@jest/globals';
+import { LeaseProbe } from '@kranix/fuzz';
 import { Fault } from '@kranix/kranix-api';
 import * as fc from 'fast-check';
 import { parse } from 'yaml';
@@ -305,18 +305,11 @@ describe('slow documents', () => {
   });
 
   it('are not blamed for a busy machine, and leave time to renew the Lease after each parse', async () => {
-    let now = performance.now();
-    jest.spyOn(performance, 'now').mockImplementation(() => now);
-    const happened = [];
-    async function renewLease() {
-      for (let turn = 0; turn < 10; turn++) await setImmediate();
-      happened.push('renewed');
-    }
+    const probe = new LeaseProbe();
+    jest.spyOn(performance, 'now').mockImplementation(probe.now);
     const { runInContext } = Script.prototype;
     jest.spyOn(Script.prototype, 'runInContext').mockImplementation(function (...args) {
-      now += 3000;
-      happened.push('parsed');
-      void renewLease();
+      probe.parsed(3000);
       return runInContext.apply(this, args);
     });
 
@@ -325,6 +318,6 @@ describe('slow documents', () => {
     const files = { a: long('# image'), b: long('# image'), c: long('image: {repository: a, tag: b}') };
     expect((await find(files, { key: 'image' })).image).toBe('a:b');
     // Three to search, and one for the edit that is tried.
-    expect(happened).toEqual(Array(4).fill(['parsed', 'renewed']).flat());
+    expect(probe.happened).toEqual(Array(4).fill(['parsed', 'renewed']).flat());
   });
 });
