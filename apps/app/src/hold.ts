@@ -5,7 +5,7 @@ import type { KranixApp } from '@kranix/kranix-api';
 import { describeViolation, stateOf, toWorkload, violationsOf } from '@kranix/workload';
 import type { Step } from './dependencies/standing.ts';
 import type { Observed, Plan } from './plan.ts';
-import { breaksPolicies } from './policy.ts';
+import { breaksPolicies, isWritable } from './policy.ts';
 
 /** Returning to the stable revision, or restoring it, is no rollout. Nor is going on with a release that has begun. */
 export function stepOf(
@@ -62,8 +62,8 @@ export function hasViolatingPods({ stableRevision }: Plan['state'], observed: Ob
 
 /** Of a revision that the history does not have, that cannot be known. */
 function keepsPolicies(revision: string, observed: Observed): boolean {
-  const { history, surroundings: { policies = [] } = {} } = observed;
-  return policies.length === 0 || (history.has(revision) && !breaksPolicies(revision, observed));
+  const { surroundings: { policies = [] } = {} } = observed;
+  return policies.length === 0 || isWritable(revision, observed);
 }
 
 function runningRevision({ live, schedule }: Observed): string | undefined {

@@ -10,3 +10,8 @@ export function breaksPolicies(
   const template = history.get(revision)?.template;
   return template !== undefined && violationsOf(template, policies).length > 0;
 }
+
+/** Its template is neither lost nor forbidden. */
+export function isWritable(revision: string, observed: Observed): boolean {
+  return observed.history.has(revision) && !breaksPolicies(revision, observed);
+}

@@ -1,7 +1,7 @@
 // Restoring -> Draining: how every release ends, whether it was promoted, failed or was overtaken.
 import type { ReleaseState } from '@kranix/kranix-api';
 import { drainMs, faultOf } from '../health.ts';
-import { breaksPolicies } from '../policy.ts';
+import { isWritable } from '../policy.ts';
 import { cancelled } from './chaos.ts';
 import { readyPodsOf } from './pods.ts';
 import { lagOf, shareOf } from './traffic.ts';
@@ -60,10 +60,9 @@ function canTakeBack(release: ReleaseState, turn: Turn): boolean {
  * just after deleting one, Kubernetes still counts it as available, and deletes the pod that replaced it too.
  */
 function isTurningBack({ stage, revision }: ReleaseState, turn: Turn): boolean {
-  const { live, history, state } = turn;
+  const { live, state } = turn;
   const { stableRevision = revision } = state;
-  if (stableRevision === revision || !history.has(stableRevision) || breaksPolicies(stableRevision, turn))
-    return false;
+  if (stableRevision === revision || !isWritable(stableRevision, turn)) return false;
   if (stage !== 'Restoring') return stage === 'Promoting';
   // Stable pods that cannot start must not keep their successor out.
   if (live?.name === stableRevision && faultOf(live)) return false;
