@@ -1,10 +1,17 @@
-import { PerformanceObserver } from 'node:perf_hooks';
+import { constants, PerformanceObserver, type PerformanceEntry } from 'node:perf_hooks';
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 
 /** Each of the young generation's two halves doubles until it is past this, which is at 8 MiB. */
 const ENOUGH_YOUNG_BYTES = 6 * 2 ** 20;
 
+/** Where objects end up. Compiled code is apart, and grows for as long as functions turn hot. */
+const OLD_SPACES = ['old_space', 'large_object_space'];
+
 let isTuned = false;
+let liveBytes: number | undefined;
+
+/** What outlived the latest full collection, if there has been one. Unlike resident memory, it holds no garbage. */
+export const liveHeapBytes = (): number | undefined => liveBytes;
 
 /**
  * Fits V8's heap to a controller, whose garbage is small and short-lived. Set here rather than
@@ -14,6 +21,7 @@ export function tuneHeap(): void {
   if (isTuned) return;
   isTuned = true;
   limitYoungGeneration();
+  watchLiveHeap();
   // At that size, waking helper threads costs more than they save.
   setFlagsFromString('--no-parallel-scavenge');
   // Left to itself on a large machine, the old generation grows up to fourfold between collections.
@@ -41,5 +49,16 @@ function limitYoungGeneration(): void {
     if (wanted === factor) return;
     factor = wanted;
     apply();
+  }).observe({ entryTypes: ['gc'] });
+}
+
+function watchLiveHeap(): void {
+  const isFull = ({ detail }: PerformanceEntry & { detail?: { kind?: number } }) =>
+    detail?.kind === constants.NODE_PERFORMANCE_GC_MAJOR;
+  new PerformanceObserver((collections) => {
+    if (!collections.getEntries().some(isFull)) return;
+    liveBytes = getHeapSpaceStatistics()
+      .filter(({ space_name }) => OLD_SPACES.includes(space_name))
+      .reduce((sum, { space_used_size }) => sum + space_used_size, 0);
   }).observe({ entryTypes: ['gc'] });
 }

@@ -4,6 +4,7 @@ import { context, SpanKind, SpanStatusCode, trace, type Meter, type Tracer } fro
 import { PrometheusExporter } from '@opentelemetry/exporter-prometheus';
 import { resourceFromAttributes } from '@opentelemetry/resources';
 import { MeterProvider } from '@opentelemetry/sdk-metrics';
+import { liveHeapBytes } from './heap.ts';
 import { Snapshots, type Publish } from './snapshots.ts';
 
 export interface Telemetry {
@@ -60,6 +61,14 @@ export async function startTelemetry(
   meter
     .createObservableGauge('process_resident_memory_bytes', { description: 'Resident memory.' })
     .addCallback((result) => result.observe(process.memoryUsage.rss()));
+  meter
+    .createObservableGauge('kranix_heap_live_bytes', {
+      description: 'Objects that outlived the latest full garbage collection.',
+    })
+    .addCallback((result) => {
+      const bytes = liveHeapBytes();
+      if (bytes !== undefined) result.observe(bytes);
+    });
   meter
     .createObservableCounter('process_cpu_seconds', { description: 'User and system CPU time.' })
     .addCallback((result) => {
