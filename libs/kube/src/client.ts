@@ -319,6 +319,21 @@ export class Client {
     });
   }
 
+  /** What a pod answers at `path`, by way of the API server. */
+  getFromPod(
+    { namespace, name, port }: Required<Ref> & { port: number },
+    path: string,
+    options: CallOptions & { maxBytes: number },
+  ): Promise<string> {
+    const { signal, maxBytes } = options;
+    return this.#send({
+      method: 'GET',
+      path: `${pathOf(Pod, { namespace, name: `${name}:${port}` })}/proxy/${path}`,
+      signal,
+      maxBytes,
+    });
+  }
+
   /** What a Service answers at `path`, by way of the API server, or what that answers in its stead. */
   getFromService(
     { namespace, name, port }: Required<Ref> & { port: string },

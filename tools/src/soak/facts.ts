@@ -25,7 +25,13 @@ type Sighting =
   /** A Job or a Job's pod. `work` names what it is for, whatever it is called. */
   | { is: 'worker'; kind: string; work: string; uid: string }
   | { is: 'exit'; pod: string; code: number; reason?: string }
-  | { is: 'memory'; component: string; process: string; mib: number }
+  | {
+      is: 'memory';
+      measure: 'resident memory' | 'live heap';
+      component: string;
+      process: string;
+      mib: number;
+    }
   /** Only for whoever reads the timeline. */
   | { is: 'note'; text: string };
 

@@ -1,7 +1,7 @@
 import type { Tally } from '../load/load.ts';
 import { factsOf, type Fact } from './facts.ts';
 import { faultOf } from './judges/coverage.ts';
-import { trendsOf } from './judges/memory.ts';
+import { samplesOf, trendsOf, type Measure } from './judges/memory.ts';
 import type { Verdict } from './judges/verdict.ts';
 import { COMPONENTS, type AppName } from './names.ts';
 import type { Plan } from './schedule.ts';
@@ -41,7 +41,8 @@ export function formatReport(report: Report): string {
     ...report.traffic.map((tally): [string, string] => ['requests', describeTraffic(tally)]),
     ['SIGTERM', describeHandOvers(facts, 'SIGTERM')],
     ['SIGKILL', describeHandOvers(facts, 'SIGKILL')],
-    ['memory', describeMemory(facts)],
+    ['resident', describeMemory(facts, 'resident memory')],
+    ['live heap', describeMemory(facts, 'live heap')],
     ...verdicts.flatMap((verdict): [string, string][] => [
       [outcomeOf(verdict), `${verdict.claim} (${verdict.unit}: ${verdict.occasions})`],
       ...verdict.violations.map((violation): [string, string] => ['', `  ${violation}`]),
@@ -70,10 +71,10 @@ function describeHandOvers(facts: Fact[], signal: string): string {
     .join(', ');
 }
 
-function describeMemory(facts: Fact[]): string {
-  const trends = trendsOf(facts);
+function describeMemory(facts: Fact[], measure: Measure): string {
+  const trends = trendsOf(facts, measure);
   return COMPONENTS.flatMap((component) => {
-    const samples = factsOf(facts, 'memory').filter((sample) => sample.component === component);
+    const samples = samplesOf(facts, measure).filter((sample) => sample.component === component);
     if (samples.length === 0) return [];
     const growths = trends.filter((trend) => trend.component === component).map(({ from, to }) => to - from);
     const growth = Math.max(...growths);

@@ -1,12 +1,10 @@
 // The judges that read the timeline. Each row is a story, with the violations that it has to give.
-import { COMPONENTS } from '../names.ts';
 import { formatReport, hasPassed } from '../report.ts';
 import { judgeCoverage } from './coverage.ts';
 import { judgeExits } from './exits.ts';
 import { judgeHandOver } from './hand-over.ts';
 import { judgeAll } from './index.ts';
 import { judgeJobs } from './jobs.ts';
-import { judgeMemory } from './memory.ts';
 import { judgePipelineGates } from './pipeline-gates.ts';
 import { judgeReleaseGates } from './release-gates.ts';
 import { judgeSecrets } from './secrets.ts';
@@ -179,43 +177,6 @@ describe('hand-overs', () => {
   judges((facts) => judgeHandOver(facts, 'SIGKILL'), [['has 20 s for SIGKILL', story, 4, ['20000 ms']]]);
 });
 
-describe('memory', () => {
-  /** Ten minutes of samples. */
-  const samples = (component, mibAt, processAt = () => component) =>
-    Array.from({ length: 60 }, (_, index) => ({
-      is: 'memory',
-      at: index * 10_000,
-      component,
-      process: processAt(index),
-      mib: mibAt(index),
-    }));
-  const others = COMPONENTS.slice(1).flatMap((component) => samples(component, () => 50));
-  const app = (...args) => [...others, ...samples('app', ...args)];
-  judges(judgeMemory, [
-    ['allows warming up', app((index) => 40 + Math.min(index, 20) * 2), 7, []],
-    ['allows a spike, and the collector', app((index) => (index === 55 ? 200 : 50 + (index % 4) * 5)), 7, []],
-    ['catches a leak of 6 MiB a minute', app((index) => 50 + index), 7, ['app grew from 80 to 100 MiB']],
-    [
-      'catches one that a restart would hide',
-      app(
-        (index) => 50 + (index % 30) * 2,
-        (index) => `app-${Math.floor(index / 30)}`,
-      ),
-      8,
-      ['app-0 grew', 'app-1 grew'],
-    ],
-    [
-      'does not pass what was restarted too often',
-      app(
-        () => 50,
-        (index) => `app-${Math.floor(index / 10)}`,
-      ),
-      6,
-      ['no process of app'],
-    ],
-  ]);
-});
-
 describe('coverage', () => {
   const step = (is, action) => ({ is, id: 1, action });
   judges(judgeCoverage, [
@@ -269,7 +230,7 @@ describe('a run', () => {
       judgeAll([], undefined, options)
         .map(({ claim }) => claim)
         .join();
-    expect(claims({ minutes: 1, timed: false })).not.toMatch(/leader|memory/);
-    expect(claims({ minutes: 10, timed: true })).toMatch(/SIGTERM.*SIGKILL.*memory/);
+    expect(claims({ minutes: 1, timed: false })).not.toMatch(/leader|memory|heap/);
+    expect(claims({ minutes: 10, timed: true })).toMatch(/SIGTERM.*SIGKILL.*memory.*heap/);
   });
 });

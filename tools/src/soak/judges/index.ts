@@ -4,7 +4,7 @@ import { faultOf, judgeCoverage } from './coverage.ts';
 import { judgeExits } from './exits.ts';
 import { judgeHandOver } from './hand-over.ts';
 import { judgeJobs } from './jobs.ts';
-import { judgeMemory } from './memory.ts';
+import { judgeMemory, MEASURES } from './memory.ts';
 import { judgePipelineGates } from './pipeline-gates.ts';
 import { judgeReleaseGates } from './release-gates.ts';
 import { judgeSecrets } from './secrets.ts';
@@ -45,7 +45,7 @@ export function judgeAll(
       violations: ending?.unsettled ?? [],
     },
     ...(timed ? [judgeHandOver(facts, 'SIGTERM'), judgeHandOver(facts, 'SIGKILL')] : []),
-    ...(minutes >= LONG_MINUTES ? [judgeMemory(facts)] : []),
+    ...(minutes >= LONG_MINUTES ? MEASURES.map((measure) => judgeMemory(facts, measure)) : []),
     judgeCoverage(facts),
   ];
 }
