@@ -25,8 +25,8 @@ describe('the signals of a kill', () => {
   }
 
   it.each([
-    ['are as many on a busy node as they may be on any', { slowness: 100, left: 60 }, 500_000],
-    ['stop when the fault ends', { slowness: 1000, left: 60 }, 60_000],
+    ['are as many on a busy node as they may be on any', { slowness: 100, left: 120 }, 500_000],
+    ['stop well before the fault ends', { slowness: 1000, left: 120 }, 80_000],
     ['go on for two seconds all the same', { slowness: 100, left: 0 }, 20_000],
   ])('%s', (_, node, count) => expect(sent(node)).toBe(count));
 });

@@ -88,13 +88,14 @@ exit "$outcome"`;
 
 /**
  * The kernel looks at a CPU limit only when its timer finds the process running, which is a matter of chance at each
- * signal. So they are counted rather than timed: on a busy node, a second or two may hold too few.
+ * signal. So they are counted rather than timed: on a busy node, a second or two may hold too few. The last
+ * 40 s are kept for the other signals, and for telling that the process has survived.
  */
 export const PESTER = `pester() {
   at_least=$(($(date +%s) + 2))
   for _ in $(seq 500); do
     for _ in $(seq 1000); do kill "-$1" 1; done
-    before "$ENDS_AT" || before "$at_least" || return
+    before $((ENDS_AT - 40)) || before "$at_least" || return
   done
 }`;
 
