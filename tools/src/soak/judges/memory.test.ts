@@ -26,8 +26,8 @@ describe.each(MEASURES)('%s', (measure) => {
     ['catches a leak of 6 MiB a minute', (index) => 50 + index, ['app grew from 79.5 to 99.5 MiB']],
     [
       'catches one behind a spike',
-      (index) => 50 + index / 2 + (index === 40 ? 7 : 0),
-      [expect.stringContaining('app grew from 64.8')],
+      (index) => 40 + index / 2 + (index === 40 ? 7 : 0),
+      [expect.stringContaining('app grew from 54.8')],
     ],
     [
       'catches one that comes in steps',
@@ -41,8 +41,8 @@ describe.each(MEASURES)('%s', (measure) => {
     ],
     [
       'takes no step for an excuse that has not moved a median',
-      (index) => 50 + index / 2 + step(7, 58)(index),
-      ['app grew from 64.8 to 74.8 MiB'],
+      (index) => 40 + index / 2 + step(7, 58)(index),
+      ['app grew from 54.8 to 64.8 MiB'],
     ],
   ])('%s', (_rule, mibAt, violations) => {
     expect(verdictOn(measure, mibAt)).toMatchObject({ occasions: 7, violations });
