@@ -86,6 +86,20 @@ it('refuses what is far past a limit, in little memory', () =>
     ['a template', ({ parseTemplate }) => parseTemplate('{'.repeat(2 ** 22)), /^throws .* not closed/],
     ['a field path', ({ parsePattern }) => parsePattern(`a[b=${'['.repeat(2 ** 20)}`), /^null$/],
     [
+      'a schedule, in each kind that has one',
+      ({ KranixApp, KranixChaosGraph, KranixPipeline, describeFinding }) => {
+        const cron = `${'0-59,'.repeat(2 ** 21)}0 * * * *`;
+        return [
+          KranixApp.validate({ spec: { image: 'a', cronSchedule: { schedule: cron } } }),
+          KranixChaosGraph.validate({ spec: { schedule: cron } }),
+          KranixPipeline.validate({ spec: { triggers: [{ type: 'schedule', config: { cron } }] } }),
+        ]
+          .map((findings) => findings.map(describeFinding).find((text) => /schedule|cron/.test(text)))
+          .join('|');
+      },
+      /^(spec\S+: must have at most \d+ characters\|?){3}$/,
+    ],
+    [
       'a list with a wide gap',
       ({ ports }) => ports.required('').schema.safeParse(`1${' '.repeat(2 ** 22)}1`).error.message,
       /must be up to 32 ports/,
