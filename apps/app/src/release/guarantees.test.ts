@@ -90,6 +90,20 @@ describe.each(Object.entries(STRATEGIES))('with %s', (_name, delivery) => {
     expect(world.now - servedAt).toBeGreaterThanOrEqual(30_000);
   });
 
+  it('gives stable pods their own deadline to come back, though the next version has a shorter one', () => {
+    const world = untilStage(start({ replicas: 1 }).edit({ image: 'v2' }), 'Promoting');
+    const { stable } = until(world, ({ cluster }) => cluster.stable.image === 'v2').cluster;
+    // No stable pod comes, and none has a fault to show.
+    stable.tick = () => false;
+    stable.pods = [];
+    const since = untilStage(
+      world.edit({ image: 'v3', rollout: { progressDeadlineSeconds: 10 } }),
+      'Restoring',
+    ).now;
+    until(world, ({ state }) => state.release?.stage !== 'Restoring');
+    expect(Math.round((world.now - since) / 60_000)).toBe(10);
+  });
+
   it("an autoscaler's count survives promotion", () => {
     const world = start({ autoScaling: { minReplicas: 2, maxReplicas: 20 } });
     untilOver(world.disturb((cluster) => (cluster.autoscaled = 9))).edit({ image: 'v2' });

@@ -1,6 +1,6 @@
 // Restoring -> Draining: how every release ends, whether it was promoted, failed or was overtaken.
 import type { ReleaseState } from '@kranix/kranix-api';
-import { drainMs, faultOf } from '../health.ts';
+import { deadlineMs, drainMs, faultOf } from '../health.ts';
 import { isWritable } from '../policy.ts';
 import { cancelled } from './chaos.ts';
 import { readyPodsOf } from './pods.ts';
@@ -15,8 +15,20 @@ export function withdraw(recorded: ReleaseState, turn: Turn): ReleaseState | und
   const message = 'the stable revision has too few ready pods to take the traffic back';
   const waiting = canTakeBack(release, turn)
     ? undefined
-    : waitAWhile(restoring, { reason: Routine.pods, message }, turn);
+    : waitAWhile(restoring, { reason: Routine.pods, message }, withStableDeadline(turn));
   return waiting ?? enter(restoring, 'Draining', { percentage: 0 });
+}
+
+/** Stable pods may be slower to start than those of the spec, and giving up on them can leave the app with none. */
+function withStableDeadline(turn: Turn): Turn {
+  const stable = turn.history.get(turn.state.stableRevision ?? '')?.spec;
+  if (!stable || deadlineMs(stable) <= deadlineMs(turn.spec) || cannotStartStable(turn)) return turn;
+  return { ...turn, spec: stable };
+}
+
+/** Such pods must not keep their successor out. */
+function cannotStartStable({ live, state }: Turn): boolean {
+  return live !== undefined && live.name === state.stableRevision && faultOf(live) !== undefined;
 }
 
 /** The candidate is deleted a drain delay after the traffic has really left it. */
@@ -64,7 +76,6 @@ function isTurningBack({ stage, revision }: ReleaseState, turn: Turn): boolean {
   const { stableRevision = revision } = state;
   if (stableRevision === revision || !isWritable(stableRevision, turn)) return false;
   if (stage !== 'Restoring') return stage === 'Promoting';
-  // Stable pods that cannot start must not keep their successor out.
-  if (live?.name === stableRevision && faultOf(live)) return false;
+  if (cannotStartStable(turn)) return false;
   return !live?.updatedReplicas || readyPodsOf(live, stableRevision) === 0;
 }
