@@ -90,18 +90,24 @@ describe.each(Object.entries(STRATEGIES))('with %s', (_name, delivery) => {
     expect(world.now - servedAt).toBeGreaterThanOrEqual(30_000);
   });
 
-  it('gives stable pods their own deadline to come back, though the next version has a shorter one', () => {
+  it.each([
+    ['their own deadline to come back, though the next version has a shorter one', [], 10],
+    [
+      'no such time if a policy forbids them',
+      [{ metadata: { name: 'rules' }, spec: { allowedRegistries: ['a.test'] } }],
+      0,
+    ],
+  ])('gives stable pods %s', (_rule, policies, minutes) => {
     const world = untilStage(start({ replicas: 1 }).edit({ image: 'v2' }), 'Promoting');
     const { stable } = until(world, ({ cluster }) => cluster.stable.image === 'v2').cluster;
     // No stable pod comes, and none has a fault to show.
     stable.tick = () => false;
     stable.pods = [];
-    const since = untilStage(
-      world.edit({ image: 'v3', rollout: { progressDeadlineSeconds: 10 } }),
-      'Restoring',
-    ).now;
+    world.context = { surroundings: { policies } };
+    world.edit({ image: 'a.test/v3', rollout: { progressDeadlineSeconds: 10 } });
+    const since = untilStage(world, 'Restoring').now;
     until(world, ({ state }) => state.release?.stage !== 'Restoring');
-    expect(Math.round((world.now - since) / 60_000)).toBe(10);
+    expect(Math.round((world.now - since) / MINUTE)).toBe(minutes);
   });
 
   it("an autoscaler's count survives promotion", () => {

@@ -21,9 +21,10 @@ export function withdraw(recorded: ReleaseState, turn: Turn): ReleaseState | und
 
 /** Stable pods may be slower to start than those of the spec, and giving up on them can leave the app with none. */
 function withStableDeadline(turn: Turn): Turn {
-  const stable = turn.history.get(turn.state.stableRevision ?? '')?.spec;
-  if (!stable || deadlineMs(stable) <= deadlineMs(turn.spec) || cannotStartStable(turn)) return turn;
-  return { ...turn, spec: stable };
+  const { stableRevision = '' } = turn.state;
+  const spec = turn.history.get(stableRevision)?.spec;
+  if (!spec || !isWritable(stableRevision, turn) || cannotStartStable(turn)) return turn;
+  return deadlineMs(spec) > deadlineMs(turn.spec) ? { ...turn, spec } : turn;
 }
 
 /** Such pods must not keep their successor out. */
