@@ -38,19 +38,21 @@ export function trendsOf(facts: readonly Fact[], measure: Measure): Trend[] {
       const sizes = samples.slice(-2 * third).map(({ mib }) => mib);
       const [from, to] = [median(sizes.slice(0, third)), median(sizes.slice(third))];
       const margin = Math.floor((third - 1) / 2);
-      return { component: first.component, process, from, to, step: stepIn(sizes, margin) };
+      return {
+        component: first.component,
+        process,
+        from,
+        to,
+        step: stepIn(sizes.slice(margin, sizes.length - margin)),
+      };
     },
   );
 }
 
 /** Only a rise that lasts counts, or a spike would excuse a leak. */
-function stepIn(sizes: number[], margin: number): number {
-  const riseAt = (index: number) =>
-    Math.min(...sizes.slice(index, sizes.length - margin)) - Math.max(...sizes.slice(margin, index));
-  return Math.max(
-    0,
-    ...sizes.map((_, index) => (index > margin && index < sizes.length - margin ? riseAt(index) : 0)),
-  );
+function stepIn(sizes: number[]): number {
+  const riseAt = (index: number) => Math.min(...sizes.slice(index)) - Math.max(...sizes.slice(0, index));
+  return Math.max(0, ...sizes.slice(1).map((_, before) => riseAt(before + 1)));
 }
 
 /** The live heap shows a leak of objects, and resident memory any other. Only that may take one step. */
