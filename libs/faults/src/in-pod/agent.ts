@@ -44,6 +44,8 @@ export interface Placement {
 
 /** Bounds how long a revert has to wait for an agent whose image does not come. */
 const START_SECONDS = 60;
+/** A kill that has begun cannot be called back, so a long DURATION must not keep it trying. */
+const KILL_SECONDS = 180;
 /** The user of Kranix's images, and of many others. */
 const NOBODY = 65_532;
 const SECOND = '-2';
@@ -58,7 +60,7 @@ export function agentFor(order: Omit<Injection, 'targets'>, placement: Placement
   const { pod, victim, owner, now } = placement;
   const name = nameOf(jobId);
   const addedAt = Math.floor(now / 1000);
-  const endsAt = Math.ceil(order.endsAt / 1000);
+  const endsAt = Math.min(Math.ceil(order.endsAt / 1000), victim ? addedAt + KILL_SECONDS : Infinity);
   const env = {
     NAME: name,
     JOB_ID: jobId,

@@ -87,17 +87,24 @@ ${HOLD}
 exit "$outcome"`;
 
 /**
- * The kernel looks at a CPU limit only when its timer finds the process running, which is a matter of chance at each
- * signal. So they are counted rather than timed: on a busy node, a second or two may hold too few. The last
- * 40 s are kept for the other signals, and for telling that the process has survived.
+ * Needs a function `signals`, which is asked anew for each round, since a process that is starting changes its
+ * handlers. The kernel looks at a CPU limit only when its timer finds the process running. On a busy node, signals
+ * merge while the process waits for a core, and it gets one just after a tick, so no number of them is sure to do.
+ * The last 40 s are kept for the signals that have had no turn, and for telling that the process has survived.
  */
-export const PESTER = `pester() {
+export const PESTER = `has_time() { before $((ENDS_AT - 40)); }
+pester() {
   at_least=$(($(date +%s) + 2))
   for _ in $(seq 500); do
     for _ in $(seq 1000); do kill "-$1" 1; done
-    before $((ENDS_AT - 40)) || before "$at_least" || return
+    has_time || before "$at_least" || return
   done
-}`;
+}
+while :; do
+  for signal in $(signals); do pester "$signal"; done
+  has_time || break
+  sleep 1
+done`;
 
 /**
  * The kernel drops a SIGKILL that a container's first process is sent from inside, but itself sends one to a process
@@ -120,17 +127,18 @@ outcome=${Exit.unkillable}
 for each in $processes; do [ "$each" != 1 ] && kill -KILL "$each" && outcome=${Exit.survived}; done
 [ "$main" = 1 ] || exit ${Exit.done}
 
-handled=$(field 1 SigCgt | cut -c 8-)
-signals=$(for signal in 33 17 23 13 28 18 14 1 12 10 2 3 15; do
-  [ $((0x$handled >> (signal - 1) & 1)) = 0 ] || echo "$signal"
-done)
+signals() {
+  handled=$(field 1 SigCgt | cut -c 8-)
+  for signal in 33 17 23 13 28 18 14 1 12 10 2 3 15; do
+    [ $((0x$handled >> (signal - 1) & 1)) = 0 ] || echo "$signal"
+  done
+}
 cpu_time() { sed 's/.*) //' /proc/1/stat | cut -d ' ' -f 12,13; }
 is_busy() { earlier=$(cpu_time); sleep 2; [ "$(cpu_time)" != "$earlier" ]; }
-{ [ -n "$signals" ] || is_busy; } || exit "$outcome"
+{ [ -n "$(signals)" ] || is_busy; } || exit "$outcome"
 
-${PESTER}
 prlimit --pid 1 --cpu=0:0
-for signal in $signals; do pester "$signal"; done
+${PESTER}
 sleep 5
 exit ${Exit.survived}`;
 
