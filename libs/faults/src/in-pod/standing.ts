@@ -81,14 +81,21 @@ function hasMissedStart({ state, startBy, endsAt }: Agent, now: number): boolean
   return now > (CANNOT_START.test(state.waiting?.reason ?? '') ? startBy : endsAt) + SKEW_MS;
 }
 
-/** An agent that succeeds is mostly killed with its victim, so only the victim's status tells. */
+/**
+ * An agent that succeeds is mostly killed with its victim, so only the victim's status tells. A busy kubelet may
+ * report the agent's end long before the victim's.
+ */
 function killOf(who: string, agent: Agent, pod: Pod, now: number): Standing {
   const victim = agent.container.targetContainerName;
   if (runningIdOf(pod, victim) !== agent.victim) return { state: 'active' };
   const ending = agent.state.terminated;
-  const isOverdue = now > Date.parse(ending?.finishedAt ?? '') + REPORT_MS;
   if (ending?.exitCode === Exit.survived) return failed(failureOf(who, agent, ending));
-  if (ending && isOverdue) return failed(failureOf(who, agent, { ...ending, exitCode: Exit.survived }));
+  if (ending && now >= agent.endsAt) {
+    const message =
+      `${who} ended with exit code ${ending.exitCode}, but container ${victim} is still reported as running, ` +
+      "and may yet be killed when it next works; see the pod's events, and replace the pod";
+    return failed({ reason: 'Unkillable', message, touched: true });
+  }
   return {
     state: 'starting',
     message: `waiting for container ${victim} of Pod ${keyOf(pod.metadata)} to end`,
