@@ -273,10 +273,12 @@ describe('network-partition', () => {
 
 describe('container-kill', () => {
   const lasting = 'while :; do sleep 900; done';
+  // A container's first process has to run to be killed, and with no request it would wait behind the hogs.
+  const resources = { requests: { cpu: '200m' } };
   it.concurrent.each([
-    ['Node', 'restricted', hello],
-    ['a server of root that has no handler for SIGTERM', 'baseline', server],
-    ['a shell that starts its child again', 'restricted', busybox(lasting, asUser)],
+    ['Node', 'restricted', { ...hello, resources }],
+    ['a server of root that has no handler for SIGTERM', 'baseline', { ...server, resources }],
+    ['a shell that starts its child again', 'restricted', busybox(lasting, { ...asUser, resources })],
     [
       'a pod that shares its processes',
       'restricted',
@@ -310,7 +312,7 @@ describe('container-kill', () => {
   });
 
   it.concurrent('kills the sidecar that is named', async () => {
-    const sidecar = { ...hello, name: 'sidecar', restartPolicy: 'Always' };
+    const sidecar = { ...hello, name: 'sidecar', restartPolicy: 'Always', resources };
     const at = await arena({ target: { initContainers: [sidecar], containers: [server] } });
     await expect(at.plan('container-kill', { CONTAINER: 'none' })).rejects.toThrow('one of main, sidecar');
     await start(at, 'container-kill', { CONTAINER: 'sidecar' });
