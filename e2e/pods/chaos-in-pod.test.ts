@@ -324,6 +324,15 @@ describe('container-kill', () => {
     expect(status.containerStatuses[0].restartCount).toBe(0);
   });
 
+  it.concurrent(
+    'waits for a first process that handles no signal, and ends a while after its child',
+    async () => {
+      const at = await arena({ target: busybox('sleep 900; exec sleep 20', { ...asUser, resources }) });
+      await start(at, 'container-kill');
+      await at.until(Pod, 'target', (pod) => pod.status.containerStatuses[0].restartCount === 1);
+    },
+  );
+
   it.concurrent('says so, and leaves it as it was, if nothing can end the process', async () => {
     const at = await arena({ target: { ...busybox('', asUser), command: ['sleep', '900'] } });
     const effect = await injected(await at.plan('container-kill'));

@@ -23,8 +23,8 @@ describe('the signals of a kill', () => {
       before() { [ "$(date +%s)" -lt "$1" ]; }
       signals() { [ "$slept" = 0 ] && echo ${first} || echo ${later}; }
       kill() { [ $((sent % 1000)) != 0 ] || echo "$1"; sent=$((sent + 1)); }
-      { ${PESTER}
-      } | uniq -c`;
+      ${PESTER}
+      pester_in_rounds | uniq -c`;
     const env = { PATH: process.env.PATH, ENDS_AT: left };
     return execFileSync('sh', ['-c', script], { env, encoding: 'utf8' }).match(/\d+ -\d+/g) ?? [];
   }

@@ -100,17 +100,20 @@ pester() {
     has_time || before "$at_least" || return
   done
 }
-while :; do
-  for signal in $(signals); do pester "$signal"; done
-  has_time || break
-  sleep 1
-done`;
+pester_in_rounds() {
+  while :; do
+    for signal in $(signals); do pester "$signal"; done
+    has_time || return
+    sleep 1
+  done
+}`;
 
 /**
  * The kernel drops a SIGKILL that a container's first process is sent from inside, but itself sends one to a process
  * that runs past its CPU limit. Signals that the process handles make an idle one run: first those that programs
  * shrug off (the C library's own, CHLD, URG, PIPE, WINCH, CONT), and last those that ask it to end. The limit cannot
- * be raised again, so it is only set on a process that can be expected to run.
+ * be raised again, so it is only set on a process that can be expected to run. One that cannot, but has lost
+ * a child, is given time to end by itself, as an init does.
  *
  * Processes are told by the container's id in their cgroup, so a restarted container is never hit. This script ends
  * with the container whose process namespace it is in.
@@ -135,10 +138,13 @@ signals() {
 }
 cpu_time() { sed 's/.*) //' /proc/1/stat | cut -d ' ' -f 12,13; }
 is_busy() { earlier=$(cpu_time); sleep 2; [ "$(cpu_time)" != "$earlier" ]; }
-{ [ -n "$(signals)" ] || is_busy; } || exit "$outcome"
+${PESTER}
+until [ -n "$(signals)" ] || is_busy; do
+  [ "$outcome" = ${Exit.survived} ] && has_time || exit "$outcome"
+done
 
 prlimit --pid 1 --cpu=0:0
-${PESTER}
+pester_in_rounds
 sleep 5
 exit ${Exit.survived}`;
 

@@ -92,8 +92,8 @@ function killOf(who: string, agent: Agent, pod: Pod, now: number): Standing {
   if (ending?.exitCode === Exit.survived) return failed(failureOf(who, agent, ending));
   if (ending && now >= agent.endsAt) {
     const message =
-      `${who} ended with exit code ${ending.exitCode}, but container ${victim} is still reported as running, ` +
-      "and may yet be killed when it next works; see the pod's events, and replace the pod";
+      `${who} ended with exit code ${ending.exitCode}, but container ${victim} is still reported as running; ` +
+      "see the pod's events, and replace the pod, which may be left with a CPU time limit";
     return failed({ reason: 'Unkillable', message, touched: true });
   }
   return {
