@@ -1,5 +1,5 @@
 import { KranixApp } from '@kranix/kranix-api';
-import { Deployment, Lease, Pod } from '@kranix/kube';
+import { Deployment, Lease, Pod, Service } from '@kranix/kube';
 import { helm, installChart, waitFor } from '@kranix/tools';
 import { hello, onlyEnabled, podsOf, usePodCluster } from '../support/pod-cluster.ts';
 import { startTraffic } from '../support/traffic.ts';
@@ -76,8 +76,13 @@ describe('when the leader is killed mid-rollout', () => {
   });
 });
 
+// Kubernetes itself may lose requests here, if its EndpointSlice controller resumes later than its Deployment
+// controller. So this holds Kranix to its own part: one change of the Deployment, and none of the Service.
 it('goes on after the API server is restarted mid-rollout, without restarting itself', async () => {
-  const traffic = await deployWithTraffic();
+  await user.applyApp('hello', hello('v1', { autoHeal: true }));
+  await user.untilApp('hello', running);
+  const { uid, generation } = (await user.get(Deployment, 'hello')).metadata;
+  const service = await user.get(Service, 'hello');
   const processes = async () =>
     (await controllers()).map(({ status }) => status.containerStatuses[0].containerID);
   const before = await processes();
@@ -86,7 +91,8 @@ it('goes on after the API server is restarted mid-rollout, without restarting it
 
   await fixture.cluster.restartApiServer();
   expect((await user.untilApp('hello', running)).status.stableImage).toBe('kranix/hello:v2');
-  expect((await traffic.stop()).failures).toEqual([]);
+  expect((await user.get(Deployment, 'hello')).metadata).toMatchObject({ uid, generation: generation + 1 });
+  expect(await user.get(Service, 'hello')).toEqual(service);
 
   await user.kubectl('set', 'image', 'deploy/hello', 'hello=kranix/hello:missing');
   await user.until(Deployment, 'hello', (live) => imageOf(live) === 'kranix/hello:v2');
