@@ -29,9 +29,13 @@ async function killLeader() {
   return leader;
 }
 
-async function deployWithTraffic() {
+async function deploy() {
   await user.applyApp('hello', hello('v1', { autoHeal: true }));
   await user.untilApp('hello', running);
+}
+
+async function deployWithTraffic() {
+  await deploy();
   return startTraffic(user, 'http://hello:8080');
 }
 
@@ -79,8 +83,7 @@ describe('when the leader is killed mid-rollout', () => {
 // Kubernetes itself may lose requests here, if its EndpointSlice controller resumes later than its Deployment
 // controller. So this holds Kranix to its own part: one change of the Deployment, and none of the Service.
 it('goes on after the API server is restarted mid-rollout, without restarting itself', async () => {
-  await user.applyApp('hello', hello('v1', { autoHeal: true }));
-  await user.untilApp('hello', running);
+  await deploy();
   const { uid, generation } = (await user.get(Deployment, 'hello')).metadata;
   const service = await user.get(Service, 'hello');
   const processes = async () =>

@@ -9,9 +9,7 @@ const END = 300;
 const running: State = { running: {} };
 const creating: State = { waiting: { reason: 'ContainerCreating' } };
 const unpullable: State = { waiting: { reason: 'ImagePullBackOff' } };
-const exited = (exitCode: number, more = {}): State => ({
-  terminated: { exitCode, finishedAt: new Date(0).toISOString(), ...more },
-});
+const exited = (exitCode: number, more = {}): State => ({ terminated: { exitCode, ...more } });
 const otherUser = exited(Exit.otherUser, { message: '101:0\n' });
 
 interface Scene {
