@@ -59,6 +59,25 @@ it('stops waiting when it is aborted', async () => {
   expect(requests).toHaveLength(1);
 });
 
+it.each([
+  ['an object', (client, signal) => client.get(Namespace, { name: 'a' }, { signal })],
+  ["the server's health", (client, signal) => client.liveness({ signal })],
+])('stops waiting for a credential plugin when it is aborted, asking for %s', async (_what, ask) => {
+  const tokenFile = join(mkdtempSync(join(dir, 'plugin-')), 'token');
+  const script = 'until [ -s "$0" ] || [ ! -d "${0%/*}" ]; do sleep 0.1; done; cat "$0"';
+  const exec = { command: 'sh', args: ['-c', script, tokenFile] };
+  const client = new Client({ kubeconfig: kubeconfigWith({ user: { exec } }) });
+  const stop = new AbortController();
+  const [stopped, patient] = [ask(client, stop.signal), ask(client)];
+  stop.abort(new Error('called off'));
+  await expect(stopped).rejects.toThrow('called off');
+  await expect(ask(client, stop.signal)).rejects.toThrow('called off');
+
+  writeFileSync(tokenFile, JSON.stringify({ status: { token: 'late' } }));
+  await patient;
+  expect(requests).toMatchObject([{ authorization: 'Bearer late' }]);
+});
+
 it('tries fresh credentials once after a 401, and repeats nothing after a 500', async () => {
   answers = [[401], [401], [500, {}, 'upstream broke\n']];
   await expect(get()).rejects.toMatchObject({ code: 401 });

@@ -1,6 +1,6 @@
 import type { LookupFunction } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
-import { pause } from './backoff.ts';
+import { pause, unlessAborted } from './backoff.ts';
 import type { Credentials, Identity } from './credentials.ts';
 import { ApiError, messageOf, Unreachable, type Status } from './errors.ts';
 import { TooLarge, type HttpReply } from './http/exchange.ts';
@@ -71,7 +71,7 @@ export class Transport {
     let reauthenticated = false;
     for (let attempt = 1; ; attempt++) {
       const identity = this.#credentials.get();
-      const { code, headers, text } = await this.#attempt(request, await identity);
+      const { code, headers, text } = await this.#attempt(request, identity);
       if (code < 300) return text;
 
       const error = new ApiError(code, statusIn(text));
@@ -89,15 +89,15 @@ export class Transport {
   }
 
   /** One attempt, whose answer is the caller's to judge. */
-  async ask(request: Request): Promise<HttpReply> {
-    return this.#attempt(request, await this.#credentials.get());
+  ask(request: Request): Promise<HttpReply> {
+    return this.#attempt(request, this.#credentials.get());
   }
 
   close(): void {
     this.#current?.pool.destroy();
   }
 
-  async #attempt(request: Request, identity: Identity): Promise<HttpReply> {
+  async #attempt(request: Request, identifying: Promise<Identity>): Promise<HttpReply> {
     const {
       method,
       path,
@@ -109,6 +109,8 @@ export class Transport {
       onText,
       subject,
     } = request;
+    // A credential plugin can take long, and other requests wait for the same run of it.
+    const identity = await unlessAborted(identifying, signal);
     const startedAt = Date.now();
     try {
       const reply = await this.#poolFor(identity).send({
