@@ -1,13 +1,13 @@
 // From the last release to this checkout and back, beside a canary and a pipeline run that are under way.
 // The tests are the steps of one story.
-import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { KranixApp, KranixApproval, KranixPipeline, KranixPipelineRun } from '@kranix/kranix-api';
 import { schemaVersionOf } from '@kranix/kranix-api';
 import { CustomResourceDefinition, Deployment, Job, Lease, Pod } from '@kranix/kube';
-import { buildImages, checkOut, componentImage, helloImage, helm, lastRelease } from '@kranix/tools';
-import { repoRoot, resolveCommit, startCluster, versionOf, waitFor } from '@kranix/tools';
+import { buildImages, componentImage, helloImage, helm } from '@kranix/tools';
+import { repoRoot, startCluster, versionOf, waitFor } from '@kranix/tools';
 import { holdCrd } from '../support/held-crd.ts';
+import { checkOutLastRelease, releasedCommit, withHistory } from '../support/last-release.ts';
 import { aDeploy, aPromotion, aTest, phasesOf, releaserOf, stageOf } from '../support/pipeline.ts';
 import { stateOf } from '../support/release.ts';
 import { conditionOf, userOf } from '../support/user.ts';
@@ -16,14 +16,8 @@ const TIMEOUT_MS = 600_000;
 const PATIENCE = { timeoutMs: 240_000 };
 const COMPONENTS = ['app', 'pipeline', 'webhook'];
 
-const { commit } = lastRelease();
 // Not its version, which is also this checkout's until someone raises it.
-const OLD = `released-${commit.slice(0, 7)}`;
-const hasHistory = Boolean(await resolveCommit(commit));
-const withHistory = hasHistory ? describe : describe.skip;
-// Jest prints nothing of a file whose tests are all skipped.
-if (!hasHistory)
-  process.stderr.write(`SKIP the upgrade test: the checkout lacks commit ${commit}; fetch it\n`);
+const OLD = `released-${releasedCommit.slice(0, 7)}`;
 
 let cluster, system, team, registry, before;
 
@@ -37,11 +31,7 @@ const unpin = (component, options) =>
 const history = async () => JSON.parse(await inSystem(['history', 'kranix', '--output=json']));
 
 async function installLastRelease() {
-  const root = join(cluster.dir, 'released');
-  await checkOut(commit, root);
-  expect(await realpath(join(root, 'node_modules/@kranix/controller'))).toBe(
-    await realpath(join(root, 'libs/controller')),
-  );
+  const root = await checkOutLastRelease(cluster.dir);
   for (const name of COMPONENTS)
     await cluster.loadImage({
       ...(await componentImage(name, cluster.dir, root)),

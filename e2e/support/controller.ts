@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { kinds } from '@kranix/kranix-api';
 import { kubectl, repoRoot, waitFor } from '@kranix/tools';
 
-export const bundleOf = (component) => join(repoRoot, 'dist/apps', component, 'main.js');
+export const bundleOf = (component, root = repoRoot) => join(root, 'dist/apps', component, 'main.js');
 
 export async function installCrds(cluster) {
   await kubectl(cluster, ['apply', '--server-side', '-f', join(repoRoot, 'crds')]);
@@ -14,8 +14,12 @@ export async function installCrds(cluster) {
 }
 
 /** Runs a built component as a process, and resolves once it serves its endpoints. */
-export async function startController(kubeconfig, env = {}, { component = 'app', args = [] } = {}) {
-  const child = spawn(process.execPath, [bundleOf(component), '--kubeconfig', kubeconfig, ...args], {
+export async function startController(
+  kubeconfig,
+  env = {},
+  { component = 'app', args = [], root = repoRoot } = {},
+) {
+  const child = spawn(process.execPath, [bundleOf(component, root), '--kubeconfig', kubeconfig, ...args], {
     env: { KRANIX_HEALTH_PORT: '0', KRANIX_METRICS_PORT: '0', KRANIX_RECEIVER_PORT: '0', ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
   });

@@ -1,4 +1,4 @@
-import { grantChartRbac, startApiServer } from '@kranix/tools';
+import { grantChartRbac, repoRoot, startApiServer } from '@kranix/tools';
 import { installCrds, startController } from '../controller.ts';
 
 export const HOME = 'kranix-system';
@@ -43,10 +43,10 @@ export function clientOf(url, token) {
 }
 
 /** Runs one replica with the chart's permissions. */
-export async function startApi(cluster, { env = {}, values = {} } = {}) {
-  const kubeconfig = await grantChartRbac(cluster, { subchart: 'api', values });
+export async function startApi(cluster, { env = {}, values = {}, root = repoRoot } = {}) {
+  const kubeconfig = await grantChartRbac(cluster, { subchart: 'api', values, root });
   const listen = { KRANIX_API_LISTEN_HOST: '127.0.0.1', KRANIX_API_LISTEN_PORT: '0' };
-  const replica = await startController(kubeconfig, { ...listen, ...env }, { component: 'api' });
+  const replica = await startController(kubeconfig, { ...listen, ...env }, { component: 'api', root });
   const url = `http://127.0.0.1:${(await replica.untilLog('listening for requests')).port}`;
   return { ...replica, url };
 }

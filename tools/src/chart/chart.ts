@@ -1,14 +1,14 @@
 import { helm, kubectl, type ClusterAccess } from '../cluster/clients.ts';
 import { kubeconfigFor } from '../cluster/kubeconfig.ts';
 import { applyAll } from './apply.ts';
-import { chartDefaults, chartPathOf, renderChart, type ChartOptions } from './render.ts';
+import { chartDefaults, chartPathOf, renderChart, type ChartOptions, type RenderOptions } from './render.ts';
 
 interface InstallOptions extends ChartOptions {
   /** How long Helm waits for each hook, and then for the pods. Default: `2m`. */
   timeout?: string;
 }
 
-interface GrantOptions extends ChartOptions {
+interface GrantOptions extends Omit<RenderOptions, 'flags'> {
   /** Also apply the subchart's admission policies. The API server starts to enforce them a moment later. */
   admissionPolicies?: boolean;
 }
@@ -47,10 +47,10 @@ export async function installChart(cluster: ClusterAccess, options: InstallOptio
  * in, and returns a kubeconfig that acts as it. This is for running its component outside a pod.
  */
 export async function grantChartRbac(cluster: ClusterAccess, options: GrantOptions = {}): Promise<string> {
-  const { subchart = 'app', values, release, namespace } = { ...chartDefaults, ...options };
+  const { subchart = 'app', values, release, namespace, root } = { ...chartDefaults, ...options };
   const templates = ['rbac', ...(options.admissionPolicies ? ['admission-policies'] : [])];
   const flags = templates.map((name) => `--show-only=templates/${name}.yaml`);
-  const rbac = await renderChart({ subchart, values, release, namespace, flags });
+  const rbac = await renderChart({ subchart, values, release, namespace, root, flags });
   const names = [...new Set(rbac.flatMap(({ metadata }) => metadata.namespace ?? []))];
   const namespaces = names.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }));
   await applyAll(cluster, [...namespaces, ...rbac], 'kranix-tools');
