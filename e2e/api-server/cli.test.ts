@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { kinds, KranixApp, KranixSecret } from '@kranix/kranix-api';
 import { Secret } from '@kranix/kube';
@@ -13,6 +15,7 @@ import {
   startVault,
   waitFor,
 } from '@kranix/tools';
+import { parse } from 'yaml';
 import { kranix as finished } from '../support/cli.ts';
 import { startController } from '../support/controller.ts';
 import { runPods } from '../support/pretend.ts';
@@ -214,6 +217,26 @@ describe('with the CRDs', () => {
       expect(await closed).toEqual([0, null]);
     },
   );
+
+  it('run ends on SIGTERM while a credential plugin hangs', async () => {
+    const folder = await mkdtemp(join(server.dir, 'plugin-'));
+    const config = parse(await readFile(await grantChartRbac(server, { subchart: 'tenancy' }), 'utf8'));
+    // Expired, so that the plugin is asked again.
+    const status = { token: config.users[0].user.token, expirationTimestamp: '2000-01-01T00:00:00Z' };
+    const script = 'while [ -e "$0/hang" ]; do : > "$0/hung"; sleep 0.2; done; echo "$1"';
+    config.users[0].user = {
+      exec: { command: 'sh', args: ['-c', script, folder, JSON.stringify({ status })] },
+    };
+    await writeFile(join(folder, 'kubeconfig'), JSON.stringify(config));
+
+    const { child, says, closed } = start('run', 'tenancy', '--kubeconfig', join(folder, 'kubeconfig'));
+    await says(/"leading"/);
+    await writeFile(join(folder, 'hang'), '');
+    await waitFor('the plugin to hang', () => existsSync(join(folder, 'hung')));
+    child.kill('SIGTERM');
+    expect(await closed).toEqual([0, null]);
+    await rm(join(folder, 'hang'));
+  });
 
   it('render prints what kubectl reads back to the same values', async () => {
     const args = [

@@ -2,6 +2,9 @@ import { errorCodeOf } from './exit.ts';
 import { runProgram } from './program.ts';
 import { Terminal } from './terminal.ts';
 
+/** How long a finished command waits for what it has given up on, such as a credential plugin that hangs. */
+const LINGER_MS = 1000;
+
 const args = process.argv.slice(2);
 const terminal = new Terminal(process.stdout, process.stderr, () => process.stdin);
 
@@ -15,4 +18,12 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 // Not awaited: the launcher loads this file with require(), which refuses a top-level await.
 void runProgram(args, { terminal, env: process.env }).then((code) => {
   process.exitCode = code;
+  setTimeout(() => void exitOnceRead(), LINGER_MS).unref();
 });
+
+/** A slow reader still gets all of the output. */
+async function exitOnceRead(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr])
+    if (stream.writableLength > 0) await new Promise((resolve) => stream.write('', resolve));
+  process.exit();
+}

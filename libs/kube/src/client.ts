@@ -1,3 +1,4 @@
+import { unlessAborted } from './backoff.ts';
 import { Credentials, type CredentialsSource } from './credentials.ts';
 import { isApiError } from './errors.ts';
 import { TooLarge } from './http/exchange.ts';
@@ -118,8 +119,8 @@ export class Client {
   }
 
   /** How this client finds and trusts its server, as the `cluster` of a kubeconfig. It holds no credentials. */
-  async endpoint(): Promise<Endpoint> {
-    const { ca, servername, rejectUnauthorized } = (await this.#credentials.get()).tls;
+  async endpoint({ signal }: CallOptions = {}): Promise<Endpoint> {
+    const { ca, servername, rejectUnauthorized } = (await unlessAborted(this.#credentials.get(), signal)).tls;
     return {
       server: this.server,
       'certificate-authority-data': ca && Buffer.from([ca].flat().join('\n')).toString('base64'),

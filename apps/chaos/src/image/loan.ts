@@ -36,7 +36,7 @@ export async function lend(loan: Loan, seconds: number, deps: Deps, signal: Abor
   const { token } = await client
     .requestToken(account, request, { signal })
     .catch(failedTo('get a token of', ServiceAccount, account));
-  const endpoint = await client.endpoint();
+  const endpoint = await client.endpoint({ signal });
   const cluster = isForMember(loan) ? endpoint : { ...endpoint, server: seenFromPod(endpoint.server) };
   const name = loan.cluster;
   const kubeconfig = {
