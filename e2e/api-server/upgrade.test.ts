@@ -57,15 +57,15 @@ async function setUpVault() {
   });
 }
 
-/** What the component has changed so far, besides its own Lease, Events and statuses. */
+/** What the component has changed so far, besides statuses, Events and the Lease of its election. */
 async function writesOf(component) {
-  const requests = (await server.requests()).filter(({ user }) => user.endsWith(`:kranix-${component}`));
+  const self = `kranix-${component}`;
+  const requests = (await server.requests()).filter(({ user }) => user.endsWith(`:${self}`));
   expect(requests).not.toEqual([]);
   return requests
     .filter(({ verb, dryRun }) => !dryRun && !['get', 'list', 'watch'].includes(verb))
-    .filter(
-      ({ resource, subresource }) => !['leases', 'events'].includes(resource) && subresource !== 'status',
-    )
+    .filter(({ resource, subresource }) => subresource !== 'status' && resource !== 'events')
+    .filter(({ resource, name }) => resource !== 'leases' || name !== self)
     .map(({ verb, resource }) => `${verb} ${resource}`);
 }
 
@@ -121,10 +121,13 @@ const cases = {
       await user.applySecret(name, { type: 'vault', vault: { ...login, ...source }, restartTargets });
       await user.untilSecret(name);
     }
+    // The first check of a lease writes its record once more, with the keys in another order.
+    await user.sync('leased');
     const { username, password } = await user.dataOf('leased');
 
-    await expectQuietTakeover('secret-sync', to, () => user.sync('plain'));
-    await user.untilSecret('leased');
+    await expectQuietTakeover('secret-sync', to, () =>
+      Promise.all(['plain', 'leased'].map((name) => user.sync(name))),
+    );
     expect(await postgres.canLogIn(username, password)).toBe(true);
 
     await vault.call('POST', path, { data: { password: 'two' } });
@@ -177,10 +180,12 @@ const cases = {
     await deploy('chaos', from);
     await user.start('held', aFault('service-disruption', { DURATION: 600 }));
     const { jobId, targets, endsAt } = await user.untilJob('held', 'Holding');
+    const locks = await user.locks();
+    expect(locks).not.toEqual([]);
 
     await expectQuietTakeover('chaos', to);
     expect(await user.untilJob('held', 'Holding')).toMatchObject({ jobId, targets, endsAt });
-    expect(await user.isDisrupted()).toBe(true);
+    expect([await user.isDisrupted(), await user.locks()]).toEqual([true, locks]);
 
     await user.cancel('held');
     expect(jobOf(await user.untilEnded('held'))).toMatchObject({ jobId, phase: 'Cancelled' });
@@ -206,6 +211,7 @@ withHistory('going', () => {
     await run(process.execPath, ['tools/src/bundle.js', ...COMPONENTS], { cwd: root });
     [git, vault, postgres] = await Promise.all([startGit(), startVault(), startPostgres()]);
     await setUpVault();
+    ENV.KRANIX_GIT_CACHE_DIR = scratch.path;
   }, 600_000);
   afterAll(() =>
     Promise.all([git?.stop(), vault?.stop(), postgres?.stop(), scratch?.[Symbol.asyncDispose]()]),
