@@ -1,5 +1,5 @@
 import { isIP, type LookupFunction, type Socket } from 'node:net';
-import { aborted, messageOf, withoutBrackets, type CallOptions } from '@kranix/kube';
+import { messageOf, unlessAborted, withoutBrackets, type CallOptions } from '@kranix/kube';
 import { EgressError } from './error.ts';
 import { Exchanges, targetOf, type Ask, type Reply } from './exchange.ts';
 import { Guard, type EgressRules } from './guard.ts';
@@ -92,11 +92,9 @@ export class Egress {
     const timer = setTimeout(end, Math.max(deadlineMs, 0));
     signal?.addEventListener('abort', end);
     try {
-      // A race, because the system's resolver cannot be interrupted.
-      return await Promise.race([
-        use(() => this.#open(target, address, over.signal), over.signal),
-        aborted(over.signal).then(() => Promise.reject(over.signal.reason as Error)),
-      ]);
+      // The signal alone is not enough, because the system's resolver cannot be interrupted.
+      const using = use(() => this.#open(target, address, over.signal), over.signal);
+      return await unlessAborted(using, over.signal);
     } catch (error) {
       const late = over.signal.aborted;
       // This closes the socket.

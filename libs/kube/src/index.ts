@@ -1,4 +1,4 @@
-export { aborted, backoffMs, pause } from './backoff.ts';
+export { aborted, backoffMs, pause, unlessAborted } from './backoff.ts';
 export { Client, FIELD_MANAGER, type CallOptions, type WriteOptions } from './client.ts';
 export { Cluster } from './cluster.ts';
 export { ApiError, BAD_CERTIFICATE, isApiError, messageOf, objectionIn, Unreachable } from './errors.ts';
