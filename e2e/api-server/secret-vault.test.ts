@@ -5,6 +5,7 @@ import { Deployment, Secret } from '@kranix/kube';
 import { kubectl, pkiOf, startPostgres, startVault, waitFor } from '@kranix/tools';
 import { LOCAL, secretUserOf, startServer } from '../support/secrets.ts';
 import { useStack } from '../support/stack.ts';
+import { addDatabaseRole, mountDatabase } from '../support/vault-database.ts';
 
 const stack = useStack({ component: 'secret-sync' });
 // If any of these reached Vault, every read would fail or be the controller's.
@@ -19,12 +20,7 @@ beforeAll(async () => {
   );
   await vault.call('PUT', 'sys/policies/acl/reader', { policy: policy.join('\n') });
   await vault.call('POST', 'sys/auth/approle', { type: 'approle' });
-  await vault.call('POST', 'sys/mounts/database', { type: 'database' });
-  await vault.call('POST', 'database/config/postgres', {
-    plugin_name: 'postgresql-database-plugin',
-    connection_url: postgres.adminUrl,
-    allowed_roles: '*',
-  });
+  await mountDatabase(vault, postgres);
   await vault.call('POST', 'secret/data/shared', { data: { key: 'value' } });
 });
 afterAll(() => Promise.all([vault?.stop(), postgres?.stop()]));
@@ -53,12 +49,7 @@ async function given(role = {}) {
 /** The same, with a role that makes PostgreSQL users. */
 async function givenDatabase({ lease = {}, token = {} } = {}) {
   const { user, spec } = await given(token);
-  await vault.call('POST', `database/roles/${user.namespace}`, {
-    db_name: 'postgres',
-    creation_statements: `CREATE ROLE "{{name}}" LOGIN PASSWORD '{{password}}' VALID UNTIL '{{expiration}}'`,
-    default_ttl: '1h',
-    ...lease,
-  });
+  await addDatabaseRole(vault, user.namespace, lease);
   const path = `database/creds/${user.namespace}`;
   const leases = () =>
     vault.call('LIST', `sys/leases/lookup/${path}`).then(

@@ -2,7 +2,7 @@
 import { KranixDriftAlert, KranixNamespace, KranixPolicy } from '@kranix/kranix-api';
 import { Deployment, Namespace, Secret } from '@kranix/kube';
 import { grantChartRbac, repoRoot, run, scratchFolder, startApiServer, startGit } from '@kranix/tools';
-import { startPostgres, startVault, waitFor } from '@kranix/tools';
+import { isWrite, startPostgres, startVault, waitFor } from '@kranix/tools';
 import { stringify } from 'yaml';
 import { clientOf, logIn, populate, startApi } from '../support/api/api.ts';
 import { aFault, experimenterOf, jobOf, pretendWeb } from '../support/chaos.ts';
@@ -13,6 +13,7 @@ import { startReceiver } from '../support/receivers.ts';
 import { secretUserOf } from '../support/secrets.ts';
 import { untilReason } from '../support/tenancy.ts';
 import { userOf } from '../support/user.ts';
+import { addDatabaseRole, mountDatabase } from '../support/vault-database.ts';
 
 const COMPONENTS = ['tenancy', 'secret-sync', 'drift', 'chaos', 'api'];
 const ENV = { PATH: process.env.PATH, KRANIX_EGRESS_ALLOW: '127.0.0.1', KRANIX_OPERATOR_RESYNC_PERIOD: '1s' };
@@ -44,17 +45,8 @@ async function deploy(component, release) {
 async function setUpVault() {
   const policy = ['secret/*', 'database/*'].map((path) => `path "${path}" { capabilities = ["read"] }`);
   await vault.call('PUT', 'sys/policies/acl/reader', { policy: policy.join('\n') });
-  await vault.call('POST', 'sys/mounts/database', { type: 'database' });
-  await vault.call('POST', 'database/config/postgres', {
-    plugin_name: 'postgresql-database-plugin',
-    connection_url: postgres.adminUrl,
-    allowed_roles: '*',
-  });
-  await vault.call('POST', 'database/roles/shop', {
-    db_name: 'postgres',
-    creation_statements: `CREATE ROLE "{{name}}" LOGIN PASSWORD '{{password}}'`,
-    default_ttl: '1h',
-  });
+  await mountDatabase(vault, postgres);
+  await addDatabaseRole(vault, 'shop');
 }
 
 /** What the component has changed so far, besides statuses, Events and the Lease of its election. */
@@ -63,7 +55,7 @@ async function writesOf(component) {
   const requests = (await server.requests()).filter(({ user }) => user.endsWith(`:${self}`));
   expect(requests).not.toEqual([]);
   return requests
-    .filter(({ verb, dryRun }) => !dryRun && !['get', 'list', 'watch'].includes(verb))
+    .filter((request) => isWrite(request) && !request.dryRun)
     .filter(({ resource, subresource }) => subresource !== 'status' && resource !== 'events')
     .filter(({ resource, name }) => resource !== 'leases' || name !== self)
     .map(({ verb, resource }) => `${verb} ${resource}`);

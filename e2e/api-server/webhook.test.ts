@@ -13,7 +13,7 @@ import {
   KranixSecret,
 } from '@kranix/kranix-api';
 import { CustomResourceDefinition, Namespace } from '@kranix/kube';
-import { grantChartRbac, kubectl, routeWebhooks, startApiServer, waitFor } from '@kranix/tools';
+import { grantChartRbac, isWrite, kubectl, routeWebhooks, startApiServer, waitFor } from '@kranix/tools';
 import { installCrds } from '../support/controller.ts';
 import { userOf } from '../support/user.ts';
 import { bundlesOf, startWebhookService } from '../support/webhook.ts';
@@ -302,7 +302,7 @@ describe('the server', () => {
   });
 
   it('has written its Secret and each caBundle once, and nothing else', async () => {
-    const writes = (await server.requests()).filter(({ verb }) => !['get', 'list', 'watch'].includes(verb));
+    const writes = (await server.requests()).filter(isWrite);
     expect(writes.map(({ verb, resource }) => `${verb} ${resource}`)).toEqual([
       'patch secrets',
       'update mutatingwebhookconfigurations',

@@ -1,4 +1,4 @@
-import { grantChartRbac, startApiServer } from '@kranix/tools';
+import { grantChartRbac, isWrite, startApiServer } from '@kranix/tools';
 import { installCrds, startController } from './controller.ts';
 
 /**
@@ -37,7 +37,7 @@ export function useStack({ shared = false, component: usual = 'app' } = {}) {
     async writes(namespace) {
       return (await stack.server.requests())
         .filter((request) => request.namespace === namespace && !request.dryRun)
-        .filter(({ verb }) => !['get', 'list', 'watch'].includes(verb))
+        .filter(isWrite)
         .map(
           ({ verb, resource, subresource }) => `${verb} ${resource}${subresource ? `/${subresource}` : ''}`,
         );

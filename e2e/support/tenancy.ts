@@ -1,5 +1,5 @@
 import { Event } from '@kranix/kube';
-import { waitFor } from '@kranix/tools';
+import { isWrite, waitFor } from '@kranix/tools';
 import { conditionOf } from './user.ts';
 
 /** The name of a namespace's LimitRange and NetworkPolicy. */
@@ -28,10 +28,9 @@ export const untilEventAbout = (user, { metadata: { uid } }, reason, text = '') 
 
 /** The tenancy controller's requests to change anything but its Lease. */
 export async function tenancyWrites(server) {
-  return (await server.requests()).filter(
-    ({ user, verb, resource }) =>
-      user.endsWith('-tenancy') && resource !== 'leases' && !['get', 'list', 'watch'].includes(verb),
-  );
+  return (await server.requests())
+    .filter(isWrite)
+    .filter(({ user, resource }) => user.endsWith('-tenancy') && resource !== 'leases');
 }
 
 /** Has the API server refuse writes of `resource` in the user's namespace. Resolves to a way to stop that. */

@@ -4,6 +4,7 @@ export { manifestsIn, renderChart } from './chart/render.ts';
 export { routeWebhooks } from './chart/webhooks.ts';
 export { launchChromium } from './chromium.ts';
 export { startApiServer } from './cluster/api-server.ts';
+export { isWrite } from './cluster/audit.ts';
 export { helm, kubectl } from './cluster/clients.ts';
 export { startCluster } from './cluster/cluster.ts';
 export { freePort } from './cluster/free-port.ts';

@@ -13,6 +13,8 @@ export interface AuditedRequest {
   code: number;
 }
 
+export const isWrite = ({ verb }: AuditedRequest): boolean => !['get', 'list', 'watch'].includes(verb);
+
 interface AuditEvent {
   auditID: string;
   verb: string;
